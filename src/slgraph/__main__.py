@@ -1,0 +1,3 @@
+from slgraph.cli import main
+
+main()

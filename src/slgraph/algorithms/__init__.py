@@ -1,0 +1,1 @@
+"""Arrays and tables in, tables out. No files, no Neo4j, no printing."""

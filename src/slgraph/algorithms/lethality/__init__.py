@@ -1,0 +1,1 @@
+"""Synthetic lethality: pair features, models, evaluation and transfer between species."""

@@ -1,0 +1,1 @@
+"""How alike two genes are, by GO, network, purifications and expression."""

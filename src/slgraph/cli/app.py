@@ -1,0 +1,23 @@
+"""All the commands, put together."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from slgraph.cli import data, db, sl
+from slgraph.cli.common import group, target
+
+app = group("A Neo4j knowledge graph for choosing experiments. Start with `slgraph demo`.")
+app.add_typer(data.app)
+app.add_typer(sl.top_level)
+app.add_typer(sl.app, name="sl")
+app.add_typer(db.app, name="db")
+
+
+@app.callback()
+def locate(
+    home: Annotated[Path | None, typer.Option(help="The local graph's folder, or set SLGRAPH_HOME.")] = None,
+    uri: Annotated[str | None, typer.Option(help="Another Neo4j server, or set NEO4J_URI.")] = None,
+) -> None:
+    target.home, target.uri = home, uri

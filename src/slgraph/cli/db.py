@@ -1,0 +1,31 @@
+"""Commands for the local Neo4j server."""
+
+import typer
+
+import slgraph
+from slgraph.cli.common import group, target
+
+app = group("Control the local Neo4j server.")
+
+
+@app.command()
+def start() -> None:
+    """Start the server. Other commands do so when they need it."""
+    _describe(slgraph.db_start(target.uri, home=target.home))
+
+
+@app.command()
+def stop() -> None:
+    """Stop the server. The graph stays on disk."""
+    typer.echo("Neo4j stopped." if slgraph.db_stop(target.uri, home=target.home) else "Neo4j was already stopped.")
+
+
+@app.command()
+def status() -> None:
+    """Say whether the server is up, and where."""
+    _describe(slgraph.db_status(target.uri, home=target.home))
+
+
+def _describe(facts: dict[str, str]) -> None:
+    for key, value in facts.items():
+        typer.echo(f"{key + ':':15}{value}")

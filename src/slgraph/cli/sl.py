@@ -1,0 +1,3 @@
+from slgraph.cli.common import group
+app = group("x")
+top_level = group("")

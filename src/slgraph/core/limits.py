@@ -1,0 +1,8 @@
+"""Sizes past which input is refused. Each lies well above the largest real file of its kind."""
+
+FILE_BYTES = 20 << 30
+# Providers' files are streamed. IntAct, the largest, unpacks to about 10 GB.
+UNPACKED_BYTES = 40 << 30
+# A user's table or workbook is held in memory whole.
+TABLE_BYTES = 512 << 20
+LINE_CHARACTERS = 16 << 20

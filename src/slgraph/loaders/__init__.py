@@ -1,0 +1,1 @@
+"""Files to tidy tables: a module per source, recipes and downloads. No Neo4j."""

@@ -1,0 +1,106 @@
+"""Open a file that may be compressed or inside an archive, within the limits on size."""
+
+import io
+import lzma
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from xopen import xopen
+
+from slgraph.core.errors import InputError
+from slgraph.core.limits import FILE_BYTES, LINE_CHARACTERS, UNPACKED_BYTES
+from slgraph.core.progress import some
+
+DAMAGE = (EOFError, OSError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
+COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zip", ".tgz", ".tar")
+
+
+def require_file(path: Path) -> None:
+    if not path.is_file():
+        what = "a folder, not a file" if path.is_dir() else "missing"
+        raise InputError(f"{path} is {what}: check the path.")
+    if path.stat().st_size > FILE_BYTES:
+        raise InputError(f"{path} is larger than the limit of {FILE_BYTES >> 30} GB: cut it down first.")
+
+
+def plain_name(path: Path) -> str:
+    """The file's name without its extension and the marks of compression."""
+    while path.suffix.lower() in COMPRESSION_SUFFIXES:
+        path = path.with_suffix("")
+    return path.stem
+
+
+@contextmanager
+def open_bytes(path: Path, member: str | None = None) -> Iterator[IO[bytes]]:
+    """The unpacked content. In an archive, `member` is a pattern that must fit exactly one file's name."""
+    require_file(path)
+    with ExitStack() as stack:
+        try:
+            source: Any = path
+            if zipfile.is_zipfile(path):
+                archive = stack.enter_context(zipfile.ZipFile(path))
+                files = [name for name in archive.namelist() if not name.endswith("/")]
+                source = stack.enter_context(archive.open(_choose(path, files, member)))
+            elif ".tar" in path.suffixes or path.suffix == ".tgz":
+                bundle = stack.enter_context(tarfile.open(path))
+                source = bundle.extractfile(_choose(path, [m.name for m in bundle if m.isfile()], member))
+            stream = stack.enter_context(xopen(source, "rb", threads=0))
+        except (*DAMAGE, RuntimeError) as error:
+            raise _damaged(path, error) from error
+        yield io.BufferedReader(_Checked(stream, path), 1 << 20)
+
+
+def text_lines(path: Path, member: str | None = None) -> Iterator[str]:
+    """The lines of a provider's file, which is UTF-8, with their endings."""
+    with open_bytes(path, member) as stream, io.TextIOWrapper(stream, "utf-8-sig", errors="replace") as text:
+        while line := text.readline(LINE_CHARACTERS):
+            if len(line) == LINE_CHARACTERS:
+                raise InputError(f"{path} has a line of over {LINE_CHARACTERS >> 20} MB: it is not a table.")
+            yield line
+
+
+class _Checked(io.RawIOBase):
+    """Refuses a stream that unpacks without end, and names the file when it turns out damaged."""
+
+    def __init__(self, stream: IO[bytes], path: Path) -> None:
+        self._stream, self._path, self._unpacked = stream, path, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            data = self._stream.read(len(buffer))
+        except Exception as error:  # each decompressor has error classes of its own
+            raise _damaged(self._path, error) from error
+        self._unpacked += len(data)
+        if self._unpacked > UNPACKED_BYTES:
+            raise InputError(f"{self._path} unpacks to over {UNPACKED_BYTES >> 30} GB: cut it down first.")
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def _damaged(path: Path, error: Exception) -> InputError:
+    if isinstance(error, PermissionError):
+        return InputError(f"{path} may not be read: check its permissions.")
+    return InputError(f"{path} is damaged or cut off ({error}): fetch or save it again.")
+
+
+def _choose(path: Path, files: list[str], member: str | None) -> str:
+    names = {file: PurePosixPath(file).name for file in files}
+    names = {file: name for file, name in names.items() if not name.startswith(".")}
+    if member:
+        chosen = [file for file, name in names.items() if fnmatchcase(name, member) or file == member]
+    else:
+        chosen = [file for file, name in names.items() if not name.upper().startswith(("README", "LICEN"))]
+    if len(chosen) != 1:
+        wanted = f"{len(chosen)} files like '{member}'" if member else f"{len(chosen)} files"
+        raise InputError(f"{path} holds {wanted}: name one of {some(names.values())} with the option member.")
+    return chosen[0]

@@ -1,0 +1,1 @@
+"""Readers for any table or workbook, through a mapping of its columns."""

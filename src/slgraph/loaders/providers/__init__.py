@@ -1,0 +1,1 @@
+"""A reader per provider. Each takes a `Load` and its own keyword options."""

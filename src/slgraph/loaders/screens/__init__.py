@@ -1,0 +1,1 @@
+"""Single-gene screens: pipelines' outputs, tables of scores, and bare hit lists."""

@@ -1,0 +1,1 @@
+"""Pull a subgraph, compute, write back. These functions are the Python API."""

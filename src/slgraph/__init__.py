@@ -27,12 +27,28 @@ if TYPE_CHECKING:
     from slgraph.workflows.datasets import remove as remove
     from slgraph.workflows.demo import demo as demo
     from slgraph.workflows.lethality.evaluate import sl_evaluate as sl_evaluate
+    from slgraph.workflows.lethality.evaluate import sl_importance as sl_importance
+    from slgraph.workflows.lethality.explain import explain as explain
     from slgraph.workflows.lethality.partners import partners as partners
     from slgraph.workflows.lethality.predict import sl_predict as sl_predict
     from slgraph.workflows.lethality.predict import sl_score as sl_score
     from slgraph.workflows.lethality.transfer import sl_transfer as sl_transfer
     from slgraph.workflows.main_job import run as run
+    from slgraph.workflows.modules.checks import modules_agreement as modules_agreement
+    from slgraph.workflows.modules.checks import modules_conservation as modules_conservation
+    from slgraph.workflows.modules.checks import modules_evaluate as modules_evaluate
+    from slgraph.workflows.modules.find import modules as modules
+    from slgraph.workflows.modules.on_networks import modules_extend as modules_extend
+    from slgraph.workflows.modules.on_networks import modules_pairs as modules_pairs
     from slgraph.workflows.resolve import resolve as resolve
+    from slgraph.workflows.screens.compare import screen_compare as screen_compare
+    from slgraph.workflows.screens.rescore import screen_rescore as screen_rescore
+    from slgraph.workflows.screens.screen import screen_add as screen_add
+    from slgraph.workflows.screens.subnetwork import screen_subnetwork as screen_subnetwork
+    from slgraph.workflows.screens.thesis import screen_connectivity as screen_connectivity
+    from slgraph.workflows.screens.thesis import screen_nephe as screen_nephe
+    from slgraph.workflows.screens.thesis import screen_robustness as screen_robustness
+    from slgraph.workflows.screens.thesis import screen_test as screen_test
     from slgraph.workflows.status import analyses as analyses
     from slgraph.workflows.status import dropped as dropped
     from slgraph.workflows.status import status as status
@@ -43,12 +59,21 @@ _MODULES = {
     "workflows.database": "db_start db_status db_stop",
     "workflows.datasets": "add formats load recipe remove",
     "workflows.demo": "demo",
-    "workflows.lethality.evaluate": "sl_evaluate",
+    "workflows.lethality.evaluate": "sl_evaluate sl_importance",
+    "workflows.lethality.explain": "explain",
     "workflows.lethality.partners": "partners",
     "workflows.lethality.predict": "sl_predict sl_score",
     "workflows.lethality.transfer": "sl_transfer",
     "workflows.main_job": "run",
+    "workflows.modules.checks": "modules_agreement modules_conservation modules_evaluate",
+    "workflows.modules.find": "modules",
+    "workflows.modules.on_networks": "modules_extend modules_pairs",
     "workflows.resolve": "resolve",
+    "workflows.screens.compare": "screen_compare",
+    "workflows.screens.rescore": "screen_rescore",
+    "workflows.screens.screen": "screen_add",
+    "workflows.screens.subnetwork": "screen_subnetwork",
+    "workflows.screens.thesis": "screen_connectivity screen_nephe screen_robustness screen_test",
     "workflows.status": "analyses dropped status",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+from typer.core import TyperGroup
 
 import slgraph
 from slgraph.core.progress import inform
@@ -27,6 +28,8 @@ Organism = Annotated[str | None, typer.Option(help="yeast, human, fly, worm, or 
 Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The same seed and data give the same answer.")]
 Format = Annotated[Literal["table", "tsv", "csv", "json"] | None, typer.Option("--format", help="How to print.")]
 Out = Annotated[Path | None, typer.Option(help="Save as .tsv, .csv, .json or .parquet instead of printing.")]
+Network = Annotated[str | None, typer.Option(help="functional, physical or a dataset; by default the first loaded.")]
+FormatOptions = Annotated[list[str] | None, typer.Option("--option", "-o", help="KEY=VALUE for the reader. Repeat a key for a list.")]
 ROWS_ON_SCREEN = 100
 
 
@@ -41,9 +44,9 @@ class Target:
 target = Target()
 
 
-def group(help: str) -> typer.Typer:
+def group(help: str, cls: type[TyperGroup] | None = None) -> typer.Typer:
     return typer.Typer(
-        help=help, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+        cls=cls, help=help, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
     )
 
 
@@ -94,3 +97,13 @@ def key_values(pairs: list[str] | None, option: str) -> dict[str, list[str]]:
             raise slgraph.InputError(f"'{pair}' does not suit {option}: write KEY=VALUE.")
         found.setdefault(key, []).append(value)
     return found
+
+
+def format_options(pairs: list[str] | None) -> dict[str, Any]:
+    """A reader's options. A dot nests a key, as in where.Source=Ensembl."""
+    options: dict[str, Any] = {}
+    for key, values in key_values(pairs, "--option").items():
+        outer, dot, inner = key.partition(".")
+        value = values if len(values) > 1 or key in ("yes", "no") else values[0]
+        options[outer] = options.get(outer, {}) | {inner: value} if dot else value
+    return options

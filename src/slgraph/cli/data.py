@@ -1,12 +1,12 @@
 """Commands that fill and inspect the graph."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import slgraph
-from slgraph.cli.common import Graph, Organism, Seed, Table, connect, group, key_values, show, table_command, target
+from slgraph.cli.common import FormatOptions, Graph, Organism, Seed, Table, connect, group, format_options, show, table_command, target
 
 app = group("")
 Recipe = Annotated[str, typer.Argument(help="yeast, human, fly, worm, or a TOML file.")]
@@ -52,17 +52,10 @@ def add(
     file: Path,
     organism: Organism = None,
     name: Annotated[str | None, typer.Option(help="The dataset's name; by default the file's.")] = None,
-    option: Annotated[
-        list[str] | None, typer.Option("--option", "-o", help="KEY=VALUE for the format. Repeat a key for a list.")
-    ] = None,
+    option: FormatOptions = None,
 ) -> Table:
     """Load one more file."""
-    options: dict[str, Any] = {}
-    for key, values in key_values(option, "--option").items():
-        outer, dot, inner = key.partition(".")
-        value = values if len(values) > 1 or key in ("yes", "no") else values[0]
-        options[outer] = options.get(outer, {}) | {inner: value} if dot else value
-    return slgraph.add(graph, format, file, organism=organism, name=name, options=options)
+    return slgraph.add(graph, format, file, organism=organism, name=name, options=format_options(option))
 
 
 @app.command()

@@ -1,5 +1,6 @@
 """An organism's genes in a fixed order, so that algorithms can work on positions."""
 
+import hashlib
 from collections.abc import Iterable
 
 import numpy as np
@@ -18,6 +19,7 @@ class Genes:
         self.ids = table["id"].to_numpy(dtype=object)
         self.symbols = table["symbol"].to_numpy(dtype=object)
         self.coding: Flags = (table["kind"] == PROTEIN_CODING).to_numpy()
+        self.fingerprint = hashlib.sha256("".join(self.ids).encode() + self.coding.tobytes()).hexdigest()
         self._index = pd.Index(self.ids, dtype=object)
 
     def __len__(self) -> int:

@@ -79,20 +79,20 @@ class View:
         return pd.DataFrame(columns).sort_values(["origin", "id"], ignore_index=True)
 
     def edges(
-        self, kind: str, entries: Sequence[Entry], defaults: Defaults | None = None, *, around: str | None = None
+        self, kind: str, entries: Sequence[Entry], defaults: Defaults | None = None, *, around: Sequence[str] | None = None, outgoing: bool = False, only: str | None = None
     ) -> pd.DataFrame:
         """`source`, `target`, `origin` and the given properties of these entries' relationships.
 
-        With `around`, only that node's relationships, in either direction, with the node as `source`.
-        Rows come in no fixed order.
+        With `around`, only those nodes' relationships, with the node as `source`: all, or the `outgoing`.
+        With `only`, those on which that property is true. Rows come in no fixed order.
         """
         defaults = defaults or {}
         loads = {entry["slgraph_load"]: entry.name for entry in entries if kind in entry["types"]}
         values = ["b.id", *(f"coalesce(r[$keys[{i}]], $defaults[{i}])" for i in range(len(defaults)))]
         values += ["r.slgraph_load"] * (len(loads) > 1)
         organisms = {entry["organism"] for entry in entries}
-        if around:
-            start, arrow = "(a:Slgraph {id: $around})", "-"
+        if around is not None:
+            start, arrow = "(a:Slgraph) WHERE a.id IN $around", "->" if outgoing else "-"
         elif kind in SOURCE_LABELS or kind.endswith("ORTHOLOG_OF") or len(organisms) != 1:
             start, arrow = f"(a:{SOURCE_LABELS.get(kind, 'Gene')})", "->"
         else:
@@ -101,14 +101,14 @@ class View:
         query = f"""
             MATCH {start}
             CALL (a) {{
-                MATCH (a)-[r:{known_type(kind)}]{arrow}(b) WHERE r.slgraph_load IN $loads
+                MATCH (a)-[r:{known_type(kind)}]{arrow}(b) WHERE r.slgraph_load IN $loads{" AND r[$only]" if only else ""}
                 RETURN [{", ".join(f"collect({value})" for value in values)}] AS columns
             }}
             WITH a, columns WHERE size(columns[0]) > 0
             RETURN a.id, columns
         """
-        parameters = {"loads": list(loads), "keys": list(defaults), "defaults": list(defaults.values())}
-        parameters |= {"around": around, "organism": min(organisms, default=None)}  # type: ignore[dict-item]
+        parameters: dict[str, Any] = {"loads": list(loads), "keys": list(defaults), "defaults": list(defaults.values())}
+        parameters |= {"only": only, "around": list(around or ()), "organism": min(organisms, default=None)}
         records = [tuple(record) for record in self.graph.fetch(query, **parameters)] if loads else []
         columns = [list(chain.from_iterable(found[i] for _, found in records)) for i in range(len(values))]
         counts = [len(found[0]) for _, found in records]

@@ -46,6 +46,16 @@ def read_gene_ids(genes: GeneList, known: Known, organism: str) -> list[str]:
     return found
 
 
+def read_gene_table(file: Path, columns: Sequence[str], known: Known, organism: str) -> pd.DataFrame:
+    """The named columns, indexed by line number, with each row's gene in `source`. Unresolved rows are reported."""
+    resolver, table = known.resolver(organism), read_table(file).with_header(columns)
+    values = table.select({name: name for name in columns})
+    rows = _resolve_columns(table, gene_columns(table, resolver, 1, [table.position(name) for name in columns])[0], resolver)
+    _judge(file.name, rows, known, organism, 0.5)
+    report_unresolved(rows, file.name)
+    return values.assign(source=rows["gene_id"].array)[(rows["gene_id"] != "").to_numpy()]
+
+
 def read_pairs(pairs: PairList, known: Known, organism: str) -> pd.DataFrame:
     """A row per row of the list: `input`, `gene_id` and `status`, each with _a and _b, and any `label`."""
     resolver = known.resolver(organism)

@@ -200,6 +200,10 @@ class Load:
             self._topics.add(f"{about or self.organism.name}:{subject}")
             self._edges[kind].append(_blanks_as_missing(edges[["source", "target", *properties]]))
 
+    def tag(self, topic: str) -> None:
+        """Let a result depend on this dataset alone."""
+        self._topics.add(topic)
+
     def describe(self, subject: str, rows: pd.DataFrame, *properties: str, about: str = "") -> None:
         """Record what this dataset says of the nodes in `source`."""
         self.add(subject, "LISTED_IN", rows.assign(target=dataset_id(self.name)), *properties, about=about)

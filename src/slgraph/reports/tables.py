@@ -51,6 +51,8 @@ def _not_formulas(column: pd.Series) -> pd.Series:
 
 def _aligned(table: pd.DataFrame, width: int | None) -> str:
     cells = {str(name): [str(name), *map(_cell, table[name])] for name in table.columns}
+    # Columns that say nothing only crowd the eye. The other formats keep them.
+    cells = {name: column for name, column in cells.items() if any(column[1:])} or cells
     right = {str(name) for name in table.columns if table[name].dtype.kind in "fiu"}
     widths = {name: max(map(len, column)) for name, column in cells.items()}
     if width:
@@ -66,6 +68,8 @@ def _aligned(table: pd.DataFrame, width: int | None) -> str:
 def _cell(value: object) -> str:
     if value is None or value is pd.NA or value != value:
         return ""
+    if isinstance(value, bool):
+        return "yes" if value else ""
     if isinstance(value, float):
         return f"{value:.4g}" if abs(value) < 1000 else f"{value:.0f}"
     return "".join(character if character.isprintable() else " " for character in str(value))

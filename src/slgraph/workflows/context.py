@@ -17,7 +17,7 @@ from slgraph.graph.connection import Graph
 from slgraph.graph.entries import Entry
 
 if TYPE_CHECKING:
-    from slgraph.core.arrays import Floats, Ints
+    from slgraph.core.arrays import Floats
     from slgraph.core.genes import Genes
     from slgraph.loaders.load import Known
 
@@ -55,7 +55,7 @@ class Context:
     def about(self, organism: str, *subjects: str) -> list[Entry]:
         return self.catalogue.about(*(f"{organism}:{subject}" for subject in subjects))
 
-    def edges(self, kind: str, organism: str, subject: str, around: str | None = None, **defaults: Any) -> pd.DataFrame:
+    def edges(self, kind: str, organism: str, subject: str, around: Sequence[str] | None = None, **defaults: Any) -> pd.DataFrame:
         return self.view.edges(kind, self.about(organism, subject), defaults, around=around)
 
     def resolver(self, organism: str, subjects: Sequence[str] = ("genes", "names")) -> Resolver:
@@ -87,11 +87,12 @@ class Context:
         organisms = [o for o in self.catalogue.organisms() if self.about(o, "genes")[0].name != without]
         return Known(cache(lambda organism: self.resolver(organism, subjects)), organisms, cache(self._go_terms))
 
-    def matrix(self, entry: Entry, genes: "Genes") -> tuple["Floats", list[str], "Ints"]:
-        """A dataset's genes-by-samples matrix, its samples, and the positions of the genes in its rows."""
+    def matrix(self, entry: Entry, genes: "Genes") -> "Floats":
+        """A dataset's matrix with a row per gene, NaN where it has none, and a column per `entry["samples"]`."""
         rows = self.view.listed([entry], {"values": b""})
-        values = np.frombuffer(b"".join(rows["values"]), "<f4").reshape(len(rows), -1)
-        return values, entry["samples"], genes.positions(rows["id"])
+        matrix = np.full((len(genes), len(entry["samples"])), np.nan, np.float32)
+        matrix[genes.positions(rows["id"])] = np.frombuffer(b"".join(rows["values"]), "<f4").reshape(len(rows), -1)
+        return matrix
 
     def _genes(self, organism: str) -> "Genes":
         from slgraph.core.genes import Genes

@@ -14,16 +14,17 @@ COLUMNS += ["licence", "written", "checksum", "origin"]
 # Each need is the topics of which one must be loaded, and the file that would meet it.
 GENES = (["{}:genes"], "a gene table")
 NETWORK = (["{}:functional", "{}:physical"], "STRING's protein.links (format string)")
-LABELS = (["{}:sl"], "SL pairs from BioGRID or SynLethDB (formats biogrid, synlethdb)")
+LABELS = (["{}:sl", "{}:tested"], "SL pairs from BioGRID or SynLethDB (formats biogrid, synlethdb)")
 ANALYSES = {
-    "sl predict, score, evaluate": [GENES, LABELS],
+    "complex prediction": [GENES, (["{}:physical"], "physical interactions (formats biogrid, mitab)")],
+    "sl predict": [GENES, LABELS],
     "sl transfer": [
         (["yeast:sl"], "yeast SL pairs (format biogrid)"),
         (["human-yeast:orthologs"], "yeast-human orthologs (format alliance)"),
         (["human:drivers"], "cancer genes (format intogen)"),
     ],
     "modules": [GENES, (["{}:complexes", "{}:pathways", "{}:annotations", "{}:sets"], "complexes, GO or a GMT file")],
-    "screen rescore, test": [GENES, NETWORK, (["{}:screens"], "your screen (slgraph screen add)")],
+    "screen rescore": [GENES, NETWORK, (["{}:screens"], "your screen (slgraph screen add)")],
 }
 HUMAN_ONLY = ("sl transfer",)
 

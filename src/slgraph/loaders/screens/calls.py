@@ -15,6 +15,7 @@ def add_screen(load: Load, genes: pd.DataFrame, reading: str, *, has_library: bo
     screen = f"screen:{load.name}"
     genes = genes.assign(target=screen, rank=genes["strength"].rank(ascending=False))
     load.declare("Screen", pd.Series([screen]), name=load.name, organism=load.organism.name)
+    load.tag(screen)
     load.details |= {"reading": reading, "has_library": has_library}
     inform(f"{load.name}: {reading}; {genes['hit'].sum():,} hits among {len(genes):,} genes.")
     load.add("screens", "SCREENED_IN", genes, "score", "rank", "hit", *{"evidence"}.intersection(genes))

@@ -1,0 +1,92 @@
+"""Test a model on held-out pairs, always beside two baselines."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from slgraph.algorithms.blocks import lookup
+from slgraph.algorithms.lethality import metasl
+from slgraph.algorithms.lethality.features import BY_NAME, METASL_GROUPS, FeatureSet
+from slgraph.algorithms.lethality.labels import Labels, random_pairs
+from slgraph.algorithms.lethality.scoring import Model, score_pairs
+from slgraph.algorithms.lethality.splits import Fold
+from slgraph.algorithms.metrics import ranking_quality, top_per_gene
+from slgraph.core.arrays import Floats, Ints, key_pairs, row_sizes
+
+Fit = Callable[[FeatureSet, Labels, Ints, np.random.Generator], Model]
+RESAMPLES = 200
+
+
+class Results:
+    """Each scorer's measures in each fold, with their bootstrap resamples."""
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        self._rng = rng
+        self._rows: list[dict[str, object]] = []
+
+    def add(self, fold: Fold, scores: dict[str, Floats], *, suffix: str = "", extra: pd.DataFrame | None = None) -> None:
+        lethal = fold.is_lethal
+        for scorer, own in scores.items():
+            precision, ndcg = top_per_gene(*key_pairs(fold.keys), own, lethal, self._rng)
+            row = {
+                "scorer": scorer + suffix, "fold": fold.name, "prevalence": lethal.mean(), "precision_at_10": precision,
+                "ndcg_at_10": ndcg, "positives": lethal.sum(), "negatives": (~lethal).sum(),
+                "quality": ranking_quality(own, lethal, resamples=RESAMPLES, rng=self._rng),
+            }  # fmt: skip
+            if extra is not None:
+                called = own > 0.5
+                row |= {"accuracy": (called == lethal).mean()}
+                row |= {"f_measure": 2 * (called & lethal).sum() / (called.sum() + lethal.sum())}
+                row |= extra.loc[scorer].to_dict() if scorer in extra.index else {}
+            self._rows.append(row)
+
+    def table(self, *, each_fold: bool = False) -> pd.DataFrame:
+        """Means over the folds, with 95% intervals for this test set. `each_fold` adds the folds' own rows."""
+        rows = pd.DataFrame(self._rows)
+        if each_fold:
+            rows = pd.concat([rows, rows.assign(scorer=rows["scorer"] + ": " + rows["fold"])])
+        return pd.DataFrame([_summary(str(name), own) for name, own in rows.groupby("scorer", sort=False)])
+
+
+def baselines(features: FeatureSet, fold: Fold) -> dict[str, Floats]:
+    """The product of the genes' numbers of known partners; and identity, or 0.01 for paralogs that lack one."""
+    evidence, (a, b) = features.evidence, key_pairs(fold.keys)
+    degrees = row_sizes(fold.train.network(evidence.size)).astype(float)
+    identity = np.zeros(len(a))
+    for matrix, scale in ((evidence.paralogs, 0.01), (evidence.identity, 1)):
+        identity = np.maximum(identity, scale * lookup(matrix)(a, b)) if matrix.nnz else identity
+    return {"degree": (degrees[a] + 1) * (degrees[b] + 1), "paralog_identity": identity}
+
+
+def model_scores(fit: Fit, features: FeatureSet, fold: Fold, rng: np.random.Generator) -> Floats:
+    return score_pairs(fit(features, fold.train, fold.genes, rng), features.with_labels(fold.train), fold.keys)
+
+
+def paper_rounds(labels: Labels, genes: Ints, repeats: int, rng: np.random.Generator) -> Iterator[tuple[Fold, Fold]]:
+    """MetaSL's protocol: as many random pairs as lethal ones, two thirds to train and one third to test."""
+    positives = rng.permutation(labels.positives_among(genes))[: metasl.MOST_POSITIVES]
+    pairs = Fold.of("", labels, genes, positives, random_pairs(genes, genes, len(positives), labels.positives, rng))
+    for repeat in range(1, repeats + 1):
+        in_test = np.concatenate([rng.permutation(count) < count // 3 for count in np.bincount(~pairs.is_lethal)])
+        keys = pairs.keys[in_test]
+        yield pairs.subset(~in_test), Fold(f"repeat {repeat}", labels.without_pairs(keys), genes, keys, pairs.is_lethal[in_test])
+
+
+def add_paper_round(results: Results, features: FeatureSet, train: Fold, test: Fold, groups: Sequence[str], seed: int) -> None:
+    """Every member and both ensembles, on the features in `groups`."""
+    names = [name for name in features.names if BY_NAME[name].group in groups]
+    known, new = (features.values(*key_pairs(fold.keys), names) for fold in (train, test))
+    scores, training = metasl.members_on_test(known, train.is_lethal, new, seed)
+    results.add(test, scores, suffix="" if tuple(groups) == METASL_GROUPS else f": {groups[0]} features", extra=training)
+
+
+def _summary(scorer: str, folds: pd.DataFrame) -> dict[str, object]:
+    quality = np.mean(folds["quality"].tolist(), axis=0)
+    low, high = np.quantile(quality[1:], [0.025, 0.975], axis=0)
+    counts = folds[["positives", "negatives"]].sum()
+    others = folds.drop(columns=["scorer", "fold", "quality", *counts.index]).mean()
+    return {
+        "scorer": scorer, "auroc": quality[0, 0], "average_precision": quality[0, 1], "auroc_low": low[0],
+        "auroc_high": high[0], "average_precision_low": low[1], "average_precision_high": high[1], **others, **counts,
+    }  # fmt: skip

@@ -1,0 +1,1 @@
+"""Which few modules cause a phenotype: enrichment tests and the noisy-OR network."""

@@ -1,0 +1,228 @@
+"""Posteriors of the noisy-OR network for given parameters, by enumeration or by Gibbs sampling.
+
+A module is off, or on with one of a few penetrances. A gene is a hit unless every cause fails:
+P(no hit) = (1 - p_other) times the product of (1 - penetrance) over its modules that are on.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse, special
+from scipy.sparse import csgraph
+
+from slgraph.algorithms.blocks import compact
+from slgraph.algorithms.compiled import kernel, reordering_kernel
+from slgraph.core.arrays import Floats, Ints, row_sizes
+from slgraph.core.parallel import parallel_map
+
+CHAINS = 4
+SWAP_PARTNERS = 4
+MOST_ENUMERATED = 300_000
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """`penetrances` has a row per module. `weights` are the prior chances of its columns, given that it is on."""
+
+    penetrances: Floats
+    weights: Floats
+    prior: float
+    p_other: float
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """`states` has the chance of each module being on with each penetrance."""
+
+    states: Floats
+    error: Floats
+    sweeps: int
+
+
+class Network:
+    """Modules by genes, with each gene's likelihood ratio of being a hit: infinite or 0 for a sure call."""
+
+    def __init__(self, modules: sparse.csr_array, ratios: Floats) -> None:
+        # A sure non-hit only multiplies in (1 - penetrance), so it ties no modules together.
+        open_genes = (ratios > 0) & (np.bincount(modules.indices, minlength=len(ratios)) > 0)
+        self.modules = compact(modules[:, open_genes])
+        self.misses = (row_sizes(modules) - row_sizes(self.modules)).astype(float)
+        # A gene's likelihood is 1 - c P(no hit).
+        self.c = 1 - 1 / ratios[open_genes]
+        self.c_outside = 1 - 1 / ratios[~open_genes & (ratios > 0)]
+        self.genes, self.size = len(ratios), modules.shape[0]
+        shared = sparse.csr_array(self.modules @ self.modules.T)
+        self.components = csgraph.connected_components(shared, directed=False)[1] if self.size else np.zeros(0, int)
+        self._swaps = _swap_pairs(shared)
+
+    def alone(self, parameters: Parameters) -> Floats:
+        """The local model: each module as if there were no other."""
+        theta, c = parameters.penetrances, self.c[self.modules.indices] * (1 - parameters.p_other)
+        gains = np.log1p(np.repeat(theta, row_sizes(self.modules), axis=0) * (c / (1 - c))[:, None])
+        owners = sparse.csr_array((np.ones(len(c)), np.arange(len(c)), self.modules.indptr), shape=(self.size, len(c)))
+        odds = np.column_stack([np.zeros(self.size), self._log_priors(parameters) + owners @ gains])
+        return np.asarray(special.softmax(odds, axis=1)[:, 1:])
+
+    def sample(self, parameters: Parameters, state: Ints, sweeps: int, seed: int, among: Ints | None = None) -> tuple[Floats, float, Floats]:
+        """Advance one chain in place. Return mean `states`, the share of genes hit by other causes, and hits caused."""
+        among = np.arange(self.size) if among is None else among
+        swaps = self._swaps[np.isin(self._swaps[:, 0], among)]
+        states, others, caused = _gibbs(
+            self.modules.indptr, self.modules.indices, self.c, np.ascontiguousarray(parameters.penetrances),
+            self._log_priors(parameters), parameters.p_other, state, among, swaps, sweeps, seed,
+        )  # fmt: skip
+        outside = (parameters.p_other / (1 - (1 - parameters.p_other) * self.c_outside)).sum()
+        return states, (others + outside) / self.genes, caused
+
+    def posterior(self, parameters: Parameters, rng: np.random.Generator, *, error: float = 0.008, most_sweeps: int = 200_000) -> Posterior:
+        """Small components exactly. The rest by chains from different starts, until each standard error is small."""
+        states, sampled = np.zeros(parameters.penetrances.shape), []
+        counts = np.bincount(self.components)
+        states[counts[self.components] == 1] = self.alone(parameters)[counts[self.components] == 1]
+        for component in np.flatnonzero(counts > 1):
+            members = np.flatnonzero(self.components == component)
+            cost = len(members) * np.log(states.shape[1] + 1) + np.log(len(np.unique(self.modules[members].indices)))
+            if cost < np.log(MOST_ENUMERATED):
+                states[members] = self._enumerate(members, parameters)
+            else:
+                sampled.append(members)
+        errors, among, sweeps = np.zeros(self.size), np.concatenate([np.zeros(0, int), *sampled]), 0
+        chains = [np.where(rng.random(self.size) < share, 0, -1) for share in np.linspace(0, 1, CHAINS)]
+        blocks: list[Floats] = []
+        length = min(100, most_sweeps // (2 * CHAINS))
+        while len(among) and sweeps < most_sweeps:
+            jobs = [(chain, length, int(rng.integers(2**31))) for chain in chains]
+            chains, means = zip(*parallel_map(_advance, (self, parameters, among), jobs, "Sampling"), strict=True)  # type: ignore[assignment]
+            blocks.append(np.array(means))
+            sweeps += CHAINS * length
+            if len(blocks) > 1:
+                states[among], errors[among] = (part[among] for part in _pooled(np.array(blocks[1:])))
+                if len(blocks) > 4 and errors.max() < error:
+                    break
+        return Posterior(states, errors, sweeps)
+
+    def _log_priors(self, parameters: Parameters) -> Floats:
+        log_odds = special.logit(parameters.prior) + np.log(parameters.weights)
+        return np.asarray(log_odds + self.misses[:, None] * np.log1p(-parameters.penetrances))
+
+    def _enumerate(self, members: Ints, parameters: Parameters) -> Floats:
+        own = self.modules[members]
+        genes, choices = np.unique(own.indices), parameters.penetrances.shape[1] + 1
+        settings = np.indices((choices,) * len(members)).reshape(len(members), -1).T
+        priors, fails = (
+            np.column_stack([np.zeros(len(members)), table[members]])[np.arange(len(members)), settings]
+            for table in (self._log_priors(parameters), np.log1p(-parameters.penetrances))
+        )
+        no_hit = (1 - parameters.p_other) * np.exp(fails @ own[:, genes].toarray())
+        chances = special.softmax(priors.sum(axis=1) + np.log1p(-self.c[genes] * no_hit).sum(axis=1))
+        return np.array([np.bincount(column, chances, choices)[1:] for column in settings.T])
+
+
+def _pooled(blocks: Floats) -> tuple[Floats, Floats]:
+    """From blocks by chains by modules by penetrances. The error is the worse of between chains and between blocks."""
+    on = blocks.sum(axis=3)
+    between_chains = on.mean(axis=0).std(axis=0, ddof=1) / np.sqrt(on.shape[1])
+    between_blocks = on.std(axis=(0, 1), ddof=1) / np.sqrt(on.shape[0] * on.shape[1])
+    return blocks.mean(axis=(0, 1)), np.maximum(between_chains, between_blocks)
+
+
+def _advance(shared: tuple[Network, Parameters, Ints], job: tuple[Ints, int, int]) -> tuple[Ints, Floats]:
+    (network, parameters, among), (state, sweeps, seed) = shared, job
+    state = state.copy()
+    return state, network.sample(parameters, state, sweeps, seed, among)[0]
+
+
+def _swap_pairs(shared: sparse.csr_array) -> Ints:
+    """Each module with the few that share most of its hits."""
+    cells, own = sparse.coo_array(shared), shared.diagonal()
+    overlap = np.where(cells.row == cells.col, 0, cells.data / (own[cells.row] + own[cells.col] - cells.data))
+    order = np.lexsort((cells.col, -overlap, cells.row))
+    place = np.arange(len(order)) - cells.row[order].searchsorted(cells.row[order])
+    chosen = order[(place < SWAP_PARTNERS) & (overlap[order] > 0.2)]
+    return np.unique(np.sort(np.column_stack([cells.row[chosen], cells.col[chosen]]), axis=1), axis=0).astype(np.int64)
+
+
+@kernel
+def _gibbs(
+    starts: Ints, genes: Ints, c: Floats, theta: Floats, log_priors: Floats, p_other: float, state: Ints,
+    among: Ints, swaps: Ints, sweeps: int, seed: int,
+) -> tuple[Floats, float, Floats]:  # fmt: skip
+    """`state` is each module's penetrance column, or -1 for off. Conditional chances are averaged, not draws."""
+    np.random.seed(seed)
+    states, caused, others = np.zeros(theta.shape), np.zeros(len(theta)), 0.0
+    odds, rival = np.empty(theta.shape[1]), np.empty(theta.shape[1])
+    # `failing` is c times the chance that every cause of the gene fails, and `gains` is its odds.
+    failing, gains = np.empty(len(c)), np.empty(len(c))
+    for _ in range(sweeps):
+        for g in range(len(c)):  # afresh, so that rounding cannot build up
+            failing[g] = c[g] * (1 - p_other)
+            gains[g] = failing[g] / (1 - failing[g])
+        for j in among:
+            if state[j] >= 0:
+                _scale(failing, gains, genes[starts[j] : starts[j + 1]], 1 - theta[j, state[j]])
+        for j in among:
+            own = genes[starts[j] : starts[j + 1]]
+            if state[j] >= 0:
+                _scale(failing, gains, own, 1 / (1 - theta[j, state[j]]))
+            on = 1 / (1 + np.exp(-_weigh(gains, own, theta[j], log_priors[j], odds)))
+            for k in range(len(odds)):
+                states[j, k] += on * odds[k]
+            if len(odds) == 1:
+                for g in own:
+                    caused[j] += on * theta[j, 0] / (1 - failing[g] * (1 - theta[j, 0]))
+            state[j] = _draw(odds) if np.random.random() < on else -1
+            if state[j] >= 0:
+                _scale(failing, gains, own, 1 - theta[j, state[j]])
+        for s in range(len(swaps)):
+            # Where exactly one of two overlapping modules is on, choose again which.
+            j, other = (swaps[s, 0], swaps[s, 1]) if state[swaps[s, 0]] >= 0 else (swaps[s, 1], swaps[s, 0])
+            if state[j] >= 0 > state[other]:
+                own, theirs = genes[starts[j] : starts[j + 1]], genes[starts[other] : starts[other + 1]]
+                _scale(failing, gains, own, 1 / (1 - theta[j, state[j]]))
+                lead = _weigh(gains, theirs, theta[other], log_priors[other], rival) - _weigh(gains, own, theta[j], log_priors[j], odds)
+                if np.random.random() < 1 / (1 + np.exp(-lead)):
+                    state[j], state[other], j, own = -1, _draw(rival), other, theirs
+                else:
+                    state[j] = _draw(odds)
+                _scale(failing, gains, own, 1 - theta[j, state[j]])
+        for g in range(len(c)):
+            others += p_other * (1 + gains[g])
+    return states / sweeps, others / sweeps, caused / sweeps
+
+
+@kernel
+def _scale(failing: Floats, gains: Floats, genes: Ints, factor: float) -> None:
+    for g in genes:
+        failing[g] *= factor
+        gains[g] = failing[g] / (1 - failing[g])
+
+
+@reordering_kernel
+def _weigh(gains: Floats, genes: Ints, theta: Floats, log_priors: Floats, odds: Floats) -> float:
+    """The log-odds of a module being on, given the others. `odds` receives the shares of its penetrances."""
+    best = -1e300
+    for k in range(len(theta)):
+        total, penetrance = log_priors[k], theta[k]
+        for start in range(0, len(genes), 48):  # short enough for a product to stay in range
+            product = 1.0
+            for p in range(start, min(start + 48, len(genes))):
+                product *= 1 + penetrance * gains[np.uint32(genes[p])]
+            total += np.log(product)
+        odds[k], best = total, max(best, total)
+    total = 0.0
+    for k in range(len(theta)):
+        odds[k] = np.exp(odds[k] - best) if odds[k] > best - 25 else 0.0
+        total += odds[k]
+    for k in range(len(theta)):
+        odds[k] /= total
+    return float(best + np.log(total))
+
+
+@kernel
+def _draw(chances: Floats) -> int:
+    left = np.random.random()
+    for k in range(len(chances)):
+        left -= chances[k]
+        if left < 0:
+            return k
+    return int(np.argmax(chances))

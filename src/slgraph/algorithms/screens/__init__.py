@@ -1,0 +1,1 @@
+"""Single-gene screens on a network: NePhe scores, their tests, and rescoring."""

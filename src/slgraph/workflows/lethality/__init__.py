@@ -1,0 +1,1 @@
+"""Predict, score, evaluate and explain synthetic lethal pairs."""

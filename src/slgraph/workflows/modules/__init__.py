@@ -1,0 +1,1 @@
+"""Find the modules that cause a phenotype."""

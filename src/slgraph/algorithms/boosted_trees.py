@@ -62,9 +62,15 @@ class BoostedTrees(Stored):
         middle, left = self._fill(tree, node["left_child"], first)
         end, right = self._fill(tree, node["right_child"], middle)
         split = (tree, middle - 1)
-        self.features[split], self.thresholds[split] = node["split_feature"], at_most(np.array(node["threshold"]))
+        self.features[split], self.thresholds[split] = (
+            node["split_feature"],
+            at_most(np.array(node["threshold"])),
+        )
         self.masks[split] = 0xFFFFFFFF ^ ((1 << middle) - (1 << first))
-        self.spans[split], self.means[split] = (1 << end) - (1 << first), (left, right, node["internal_value"])
+        self.spans[split], self.means[split] = (
+            (1 << end) - (1 << first),
+            (left, right, node["internal_value"]),
+        )
         return end, node["internal_value"]
 
 
@@ -91,7 +97,12 @@ def _score(features: Ints, thresholds: Floats, masks: Ints, leaves: Floats, valu
             for s in range(0, MOST_LEAVES, 4):
                 x0, x1 = tile[features[tree, s]], tile[features[tree, s + 1]]
                 x2, x3 = tile[features[tree, s + 2]], tile[features[tree, s + 3]]
-                t0, t1, t2, t3 = thresholds[tree, s], thresholds[tree, s + 1], thresholds[tree, s + 2], thresholds[tree, s + 3]
+                t0, t1, t2, t3 = (
+                    thresholds[tree, s],
+                    thresholds[tree, s + 1],
+                    thresholds[tree, s + 2],
+                    thresholds[tree, s + 3],
+                )
                 m0, m1, m2, m3 = masks[tree, s], masks[tree, s + 1], masks[tree, s + 2], masks[tree, s + 3]
                 for i in range(TILE):
                     alive[i] &= (

@@ -6,7 +6,19 @@ from typing import Annotated
 import typer
 
 import slgraph
-from slgraph.cli.common import FormatOptions, Graph, Organism, Seed, Table, connect, group, format_options, show, table_command, target
+from slgraph.cli.common import (
+    FormatOptions,
+    Graph,
+    Organism,
+    Seed,
+    Table,
+    connect,
+    format_options,
+    group,
+    show,
+    table_command,
+    target,
+)
 
 app = group("")
 Recipe = Annotated[str, typer.Argument(help="yeast, human, fly, worm, or a TOML file.")]
@@ -48,7 +60,9 @@ def recipe(name: Recipe) -> None:
 @table_command
 def add(
     graph: Graph,
-    format: Annotated[str, typer.Argument(help="Such as biogrid, gmt or pairs: `slgraph formats` lists them.")],
+    format: Annotated[
+        str, typer.Argument(help="Such as biogrid, gmt or pairs: `slgraph formats` lists them.")
+    ],
     file: Path,
     organism: Organism = None,
     name: Annotated[str | None, typer.Option(help="The dataset's name; by default the file's.")] = None,
@@ -68,7 +82,9 @@ def formats() -> None:
 @table_command
 def status(
     graph: Graph,
-    dropped: Annotated[str | None, typer.Option(metavar="DATASET", help="List a dataset's dropped rows.")] = None,
+    dropped: Annotated[
+        str | None, typer.Option(metavar="DATASET", help="List a dataset's dropped rows.")
+    ] = None,
     analyses: Annotated[bool, typer.Option("--analyses", help="Give the analyses as the table.")] = False,
 ) -> Table:
     """Show the datasets and runs, and which analyses they support."""

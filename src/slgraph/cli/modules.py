@@ -17,23 +17,35 @@ class _FindByDefault(TyperGroup):
         return super().parse_args(ctx, args if named else ["find", *args])
 
 
-app = group("Find the few modules that cause a phenotype. `modules HITS` is short for `modules find HITS`.", _FindByDefault)
-Hits = Annotated[str, typer.Argument(help="A gene list, a screen, a phenotype such as essential, or 'cancer genes'.")]
+app = group(
+    "Find the few modules that cause a phenotype. `modules HITS` is short for `modules find HITS`.",
+    _FindByDefault,
+)
+Hits = Annotated[
+    str, typer.Argument(help="A gene list, a screen, a phenotype such as essential, or 'cancer genes'.")
+]
 Background = Annotated[str | None, typer.Option(help="A gene list; by default the genes examined, or all.")]
 Sets = Annotated[
     list[str] | None,
-    typer.Option(help="A dataset, a GMT file, or complexes, pathways, go, go-function, go-component. May be repeated."),
+    typer.Option(
+        help="A dataset, a GMT file, or complexes, pathways, go, go-function, go-component. May be repeated."
+    ),
 ]
-Method = Annotated[Literal["bayes", "em"], typer.Option(help="Average over penetrances, or fit them as the thesis does.")]
+Method = Annotated[
+    Literal["bayes", "em"] | None,
+    typer.Option(help="Average over penetrances, or fit them as the thesis does, which --prior implies."),
+]
 Prior = Annotated[float | None, typer.Option(help="A module's prior chance; by default fitted.")]
-POther = Annotated[float | None, typer.Option(help="The chance of a hit from other causes; by default fitted.")]
+POther = Annotated[
+    float | None, typer.Option(help="The chance of a hit from other causes; by default fitted.")
+]
 
 
 @app.command()
 @table_command
 def find(
     graph: Graph, hits: Hits, organism: Organism = None, background: Background = None, sets: Sets = None,
-    method: Method = "bayes", prior: Prior = None, p_other: POther = None,
+    method: Method = None, prior: Prior = None, p_other: POther = None,
     local: Annotated[bool, typer.Option("--local", help="Judge each module as if there were no other.")] = False,
     continuous: Annotated[bool, typer.Option("--continuous", help="Use a screen's scores, not only its calls.")] = False,
     table: Annotated[Literal["called", "enriched", "genes"], typer.Option(help="What to show.")] = "called",
@@ -50,7 +62,7 @@ def find(
 @table_command
 def evaluate(
     graph: Graph, hits: Hits = "essential", organism: Organism = None, background: Background = None, sets: Sets = None,
-    method: Method = "bayes", prior: Prior = None, p_other: POther = None, folds: int = 100, seed: Seed = 0,
+    method: Method = None, prior: Prior = None, p_other: POther = None, folds: int = 100, seed: Seed = 0,
 ) -> Table:  # fmt: skip
     """Cross-validate the prediction of held-out genes."""
     return slgraph.modules_evaluate(
@@ -65,7 +77,7 @@ def conservation(
     graph: Graph, hits: Hits = "essential", organism: Organism = "yeast",
     other: Annotated[str, typer.Option(help="The other organism.")] = "worm",
     lethal: Annotated[str, typer.Option(help="Its lethal genes: a phenotype, a screen or a list.")] = "essential",
-    background: Background = None, sets: Sets = None, method: Method = "bayes", prior: Prior = None,
+    background: Background = None, sets: Sets = None, method: Method = None, prior: Prior = None,
     table: Annotated[Literal["classes", "cutoffs", "genes"], typer.Option(help="What to show.")] = "classes",
     seed: Seed = 0,
 ) -> Table:  # fmt: skip
@@ -79,10 +91,18 @@ def conservation(
 @app.command()
 @table_command
 def agreement(
-    graph: Graph, hits: Hits, other: Hits, organism: Organism = None, background: Background = None, sets: Sets = None, seed: Seed = 0
+    graph: Graph,
+    hits: Hits,
+    other: Hits,
+    organism: Organism = None,
+    background: Background = None,
+    sets: Sets = None,
+    seed: Seed = 0,
 ) -> Table:
     """Set the modules of two lists side by side."""
-    return slgraph.modules_agreement(graph, hits, other, organism=organism, background=background, sets=sets, seed=seed)
+    return slgraph.modules_agreement(
+        graph, hits, other, organism=organism, background=background, sets=sets, seed=seed
+    )
 
 
 @app.command()
@@ -99,4 +119,6 @@ def extend(
     network: Network = None, top: Annotated[int, typer.Option(min=1, help="Genes per module.")] = 10, seed: Seed = 0,
 ) -> Table:  # fmt: skip
     """Suggest new members of the causal modules, from the network."""
-    return slgraph.modules_extend(graph, hits, organism=organism, background=background, sets=sets, network=network, top=top, seed=seed)
+    return slgraph.modules_extend(
+        graph, hits, organism=organism, background=background, sets=sets, network=network, top=top, seed=seed
+    )

@@ -6,11 +6,24 @@ from typing import Annotated, Literal
 import typer
 
 import slgraph
-from slgraph.cli.common import FormatOptions, Graph, Network, Organism, Seed, Table, format_options, group, key_values, table_command
+from slgraph.cli.common import (
+    FormatOptions,
+    Graph,
+    Network,
+    Organism,
+    Seed,
+    Table,
+    format_options,
+    group,
+    key_values,
+    table_command,
+)
 
 app = group("Find a screen's false hits and missed hits on the network.")
 Name = Annotated[str, typer.Argument(help="The screen, as named in `screen add`.")]
-Unscreened = Annotated[Literal["unknown", "nonhit"], typer.Option(help="What genes that were not screened count as.")]
+Unscreened = Annotated[
+    Literal["unknown", "nonhit"], typer.Option(help="What genes that were not screened count as.")
+]
 Without = Annotated[str | None, typer.Option(help="Genes to leave out: a file, a screen or a phenotype.")]
 
 
@@ -18,12 +31,18 @@ Without = Annotated[str | None, typer.Option(help="Genes to leave out: a file, a
 @table_command
 def add(
     graph: Graph,
-    file: Annotated[Path, typer.Argument(help="MAGeCK, BAGEL or drugZ output, a table of scores or ranks, or a hit list.")],
+    file: Annotated[
+        Path, typer.Argument(help="MAGeCK, BAGEL or drugZ output, a table of scores or ranks, or a hit list.")
+    ],
     name: Annotated[str | None, typer.Option(help="By default the file's.")] = None,
     organism: Organism = None,
-    score: Annotated[list[str] | None, typer.Option(help="The score's column. Repeat it to average replicates.")] = None,
+    score: Annotated[
+        list[str] | None, typer.Option(help="The score's column. Repeat it to average replicates.")
+    ] = None,
     control: Annotated[list[str] | None, typer.Option(help="A column to subtract. May be repeated.")] = None,
-    direction: Annotated[Literal["low", "high", "both"] | None, typer.Option(help="Where the hits lie.")] = None,
+    direction: Annotated[
+        Literal["low", "high", "both"] | None, typer.Option(help="Where the hits lie.")
+    ] = None,
     cutoff: Annotated[float | None, typer.Option(help="A hit is at or beyond this.")] = None,
     where: Annotated[list[str] | None, typer.Option(help="COLUMN=VALUE: read only such rows.")] = None,
     gene: Annotated[str | None, typer.Option(help="The genes' column, if it is not found by itself.")] = None,
@@ -45,7 +64,9 @@ def rescore(
     graph: Graph,
     name: Name,
     network: Network = None,
-    all_genes: Annotated[bool, typer.Option("--all-genes", help="Add the genes that were not screened.")] = False,
+    all_genes: Annotated[
+        bool, typer.Option("--all-genes", help="Add the genes that were not screened.")
+    ] = False,
 ) -> Table:
     """Rank genes by their own evidence and their neighbours', with a verdict for each."""
     return slgraph.screen_rescore(graph, name, network=network, all_genes=all_genes)
@@ -78,7 +99,9 @@ def connectivity(
     draws: Annotated[int, typer.Option(help="Randomisations of each kind.")] = 1000, seed: Seed = 0,
 ) -> Table:  # fmt: skip
     """Test whether the hits are more connected than chance."""
-    return slgraph.screen_connectivity(graph, name, unscreened=unscreened, network=network, without=without, draws=draws, seed=seed)
+    return slgraph.screen_connectivity(
+        graph, name, unscreened=unscreened, network=network, without=without, draws=draws, seed=seed
+    )
 
 
 @app.command()
@@ -89,7 +112,9 @@ def robustness(
     repeats: Annotated[int, typer.Option(min=1)] = 10, seed: Seed = 0,
 ) -> Table:  # fmt: skip
     """Show how NePhe scores change when hits are added or removed."""
-    return slgraph.screen_robustness(graph, name, unscreened=unscreened, network=network, viability=viability, repeats=repeats, seed=seed)
+    return slgraph.screen_robustness(
+        graph, name, unscreened=unscreened, network=network, viability=viability, repeats=repeats, seed=seed
+    )
 
 
 @app.command()
@@ -103,7 +128,9 @@ def subnetwork(
     seed: Seed = 0,
 ) -> Table:
     """Group the hits and the best non-hits into named modules."""
-    return slgraph.screen_subnetwork(graph, name, non_hits=non_hits, min_score=min_score, network=network, seed=seed)
+    return slgraph.screen_subnetwork(
+        graph, name, non_hits=non_hits, min_score=min_score, network=network, seed=seed
+    )
 
 
 @app.command()

@@ -63,7 +63,9 @@ class View:
 
     def listed(self, entries: Sequence[Entry], defaults: Defaults, *, label: str = "Gene") -> pd.DataFrame:
         """What datasets say of the nodes that they list: `id`, `name`, `origin` and the given properties."""
-        collected = "".join(f", collect(coalesce(r[$keys[{i}]], $defaults[{i}]))" for i in range(len(defaults)))
+        collected = "".join(
+            f", collect(coalesce(r[$keys[{i}]], $defaults[{i}]))" for i in range(len(defaults))
+        )
         query = f"""
             MATCH (:Slgraph {{id: $entry}})<-[r:LISTED_IN]-(n:{label}) WHERE r.slgraph_load = $load
             RETURN collect(n.id), collect(n.name){collected}
@@ -79,7 +81,14 @@ class View:
         return pd.DataFrame(columns).sort_values(["origin", "id"], ignore_index=True)
 
     def edges(
-        self, kind: str, entries: Sequence[Entry], defaults: Defaults | None = None, *, around: Sequence[str] | None = None, outgoing: bool = False, only: str | None = None
+        self,
+        kind: str,
+        entries: Sequence[Entry],
+        defaults: Defaults | None = None,
+        *,
+        around: Sequence[str] | None = None,
+        outgoing: bool = False,
+        only: str | None = None,
     ) -> pd.DataFrame:
         """`source`, `target`, `origin` and the given properties of these entries' relationships.
 
@@ -107,7 +116,11 @@ class View:
             WITH a, columns WHERE size(columns[0]) > 0
             RETURN a.id, columns
         """
-        parameters: dict[str, Any] = {"loads": list(loads), "keys": list(defaults), "defaults": list(defaults.values())}
+        parameters: dict[str, Any] = {
+            "loads": list(loads),
+            "keys": list(defaults),
+            "defaults": list(defaults.values()),
+        }
         parameters |= {"only": only, "around": list(around or ()), "organism": min(organisms, default=None)}
         records = [tuple(record) for record in self.graph.fetch(query, **parameters)] if loads else []
         columns = [list(chain.from_iterable(found[i] for _, found in records)) for i in range(len(values))]

@@ -12,8 +12,25 @@ from slgraph.core.errors import InputError
 from slgraph.loaders.load import Layout, Load
 from slgraph.loaders.mapped import cell_lines, genes, matrix, pair_screens, pairs, sets
 from slgraph.loaders.providers import (
-    biogrid, cancer_genes, complexes, depmap, dgidb, flybase, gene_ontology, gmt, hgnc, homology, mitab, ncbi,
-    reactome, sga, sgd, string_db, synlethdb, three_did, uniprot,
+    biogrid,
+    cancer_genes,
+    complexes,
+    depmap,
+    dgidb,
+    flybase,
+    gene_ontology,
+    gmt,
+    hgnc,
+    homology,
+    mitab,
+    ncbi,
+    reactome,
+    sga,
+    sgd,
+    string_db,
+    synlethdb,
+    three_did,
+    uniprot,
 )
 from slgraph.loaders.screens import databases, table
 
@@ -106,7 +123,9 @@ def prepare(name: str, options: Mapping[str, Any]) -> tuple[Callable[[Load], Non
     try:
         model = pydantic.create_model("Options", __config__=CHECKS, **declared)
         own = model(**{key: value for key, value in options.items() if key not in general})
-        layout = pydantic.TypeAdapter(Layout).validate_python({k: options[k] for k in general & options.keys()})
+        layout = pydantic.TypeAdapter(Layout).validate_python(
+            {k: options[k] for k in general & options.keys()}
+        )
     except pydantic.ValidationError as error:
         problem = error.errors()[0]
         option = problem["loc"][0]

@@ -50,7 +50,9 @@ def read_gene_table(file: Path, columns: Sequence[str], known: Known, organism: 
     """The named columns, indexed by line number, with each row's gene in `source`. Unresolved rows are reported."""
     resolver, table = known.resolver(organism), read_table(file).with_header(columns)
     values = table.select({name: name for name in columns})
-    rows = _resolve_columns(table, gene_columns(table, resolver, 1, [table.position(name) for name in columns])[0], resolver)
+    rows = _resolve_columns(
+        table, gene_columns(table, resolver, 1, [table.position(name) for name in columns])[0], resolver
+    )
     _judge(file.name, rows, known, organism, 0.5)
     report_unresolved(rows, file.name)
     return values.assign(source=rows["gene_id"].array)[(rows["gene_id"] != "").to_numpy()]
@@ -112,4 +114,6 @@ def _judge(file: str, rows: pd.DataFrame, known: Known, organism: str, least: fl
 
 def _in_memory(frame: pd.DataFrame) -> Table:
     cells = frame.astype("str").fillna("").to_numpy(dtype=object)
-    return Table(Path("the list"), [str(name) for name in frame.columns], cells, frame.reset_index().index + 1)
+    return Table(
+        Path("the list"), [str(name) for name in frame.columns], cells, frame.reset_index().index + 1
+    )

@@ -32,16 +32,24 @@ def demo(*, home: str | Path | None = None, seed: int = 0) -> Demo:
     planted = yeast.at("symbol", yeast.lethal.query("a == 0 and not reported")["b"]).tolist()
     with connect(home=own) as graph:
         run(graph, recipe, seed=seed)
-        predicted, transferred = partners(graph, gene, organism="yeast", top=10), partners(graph, driver, organism="human", top=5)
+        predicted, transferred = (
+            partners(graph, gene, organism="yeast", top=10),
+            partners(graph, driver, organism="human", top=5),
+        )
     titles = (
         f"Partners of the simulated yeast gene {gene}. Its pairs with {', '.join(planted)} were planted but never reported:",
         f"Partners of the simulated cancer gene {driver}, transferred from yeast:",
     )
-    tables = (predicted[["partner", "score", "rank", "known"]], transferred[["partner", "score", "rank", "known", "yeast_pair"]])
+    tables = (
+        predicted[["partner", "score", "rank", "known"]],
+        transferred[["partner", "score", "rank", "known", "yeast_pair"]],
+    )
     quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
     commands = [
         ["explain", gene, predicted["partner"][0]], ["sl", "evaluate", "--organism", "yeast"],
         ["screen", "rescore", "simulated_screen"], ["modules", "simulated_screen"], ["status"], ["db", "stop"],
     ]  # fmt: skip
     next_commands = [quote(["slgraph", "--home", str(own), *command]) for command in commands]
-    return Demo(own, dict(zip(titles, tables, strict=True)), [*next_commands, "slgraph run yeast    (real data)"])
+    return Demo(
+        own, dict(zip(titles, tables, strict=True)), [*next_commands, "slgraph run yeast    (real data)"]
+    )

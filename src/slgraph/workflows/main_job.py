@@ -20,12 +20,20 @@ from slgraph.workflows.runs import outcome
 from slgraph.workflows.status import unmet_needs
 
 
-def run(graph: Graph, recipe: str | Path, *, data: str | Path | None = None, refresh: bool = False, seed: int = 0) -> pd.DataFrame:
+def run(
+    graph: Graph, recipe: str | Path, *, data: str | Path | None = None, refresh: bool = False, seed: int = 0
+) -> pd.DataFrame:
     """A row per step. One that is up to date is not repeated, and one that lacks inputs is skipped with a note."""
     plan = read_recipe(recipe, Path(data) if data else None)
     loaded, failures = load_sources(graph, plan, refresh)
     outcomes = [
-        pd.DataFrame({"step": [row.dataset], "outcome": row.outcome, "details": f"{row.rows_kept:,} of {row.rows:,} rows kept"})
+        pd.DataFrame(
+            {
+                "step": [row.dataset],
+                "outcome": row.outcome,
+                "details": f"{row.rows_kept:,} of {row.rows:,} rows kept",
+            }
+        )
         for row in loaded.itertuples()
     ]
     organism, catalogue = plan.organism, pull(graph, lambda context: context.catalogue)
@@ -60,7 +68,9 @@ def _write_predicted_complexes(graph: Graph, organism: str) -> pd.DataFrame:
         ids = [f"coach:{organism}:{number + 1}" for number in complexes]
         nodes = pd.DataFrame({"id": ids, "name": [f"predicted complex {number + 1}" for number in complexes]})
         edges = pd.DataFrame({"source": inputs.genes.ids[members], "target": ids})
-        return Facts({"PredictedComplex": nodes.drop_duplicates()}, {"PREDICTED_MEMBER_OF": edges}), provenance
+        return Facts(
+            {"PredictedComplex": nodes.drop_duplicates()}, {"PREDICTED_MEMBER_OF": edges}
+        ), provenance
 
     facts, provenance = pull(graph, compute)
     if facts:

@@ -15,13 +15,17 @@ def network_datasets(context: Context, organism: str, network: str | None = None
     """The kind and datasets of a network: functional, physical, one dataset, or by default the first loaded."""
     for subject in KINDS:
         entries = context.about(organism, subject)
-        chosen = entries if network in (None, subject) else [entry for entry in entries if entry.name == network]
+        chosen = (
+            entries if network in (None, subject) else [entry for entry in entries if entry.name == network]
+        )
         if chosen:
             return subject, chosen
     loaded = [entry.name for entry in context.about(organism, *KINDS)]
     if loaded:
         raise InputError(f"There is no {organism} network '{network}': choose from {some(loaded, 10)}.")
-    raise MissingDataError(f"No {organism} network is loaded: add STRING's links (format string), or any table of pairs.")
+    raise MissingDataError(
+        f"No {organism} network is loaded: add STRING's links (format string), or any table of pairs."
+    )
 
 
 def pull_network(context: Context, organism: str, network: str | None = None) -> sparse.csr_array:

@@ -23,13 +23,19 @@ def pull_ontology(context: Context) -> tuple[Ontology, pd.DataFrame]:
         terms = context.view.listed(entries, {"aspect": ""}, label="GOTerm").drop_duplicates("id")
         index, shape = pd.Index(terms["id"]), (len(terms), len(terms))
         links = (context.view.edges(kind, entries) for kind in ("IS_A", "PART_OF"))
-        is_a, part_of = (incidence(index.get_indexer(e["source"]), index.get_indexer(e["target"]), shape) for e in links)
-        return Ontology(terms["aspect"].to_numpy(dtype=str), is_a, part_of), terms[["id", "name"]].reset_index(drop=True)
+        is_a, part_of = (
+            incidence(index.get_indexer(e["source"]), index.get_indexer(e["target"]), shape) for e in links
+        )
+        return Ontology(terms["aspect"].to_numpy(dtype=str), is_a, part_of), terms[
+            ["id", "name"]
+        ].reset_index(drop=True)
 
     return cached("ontology", [entry["fingerprint"] for entry in entries], pull)
 
 
-def pull_annotations(context: Context, organism: str, terms: pd.DataFrame, without: Collection[str] = ()) -> sparse.csr_array:
+def pull_annotations(
+    context: Context, organism: str, terms: pd.DataFrame, without: Collection[str] = ()
+) -> sparse.csr_array:
     """Genes by terms, less the annotations that rest only on the evidence codes in `without`."""
     genes, entries = context.genes(organism), context.about(organism, "annotations", "genes", "names")
 
@@ -37,7 +43,9 @@ def pull_annotations(context: Context, organism: str, terms: pd.DataFrame, witho
         edges = context.edges("ANNOTATED_TO", organism, "annotations", evidence=[""])
         columns = pd.Index(terms["id"]).get_indexer(edges["target"])
         excluded = set(without)
-        usable = (columns >= 0) & np.array([not excluded.issuperset(codes) for codes in edges["evidence"]], bool)
+        usable = (columns >= 0) & np.array(
+            [not excluded.issuperset(codes) for codes in edges["evidence"]], bool
+        )
         return incidence(genes.positions(edges["source"])[usable], columns[usable], (len(genes), len(terms)))
 
     sources = [entry["fingerprint"] for entry in (*entries, *context.catalogue.about(ONTOLOGY))]

@@ -107,7 +107,11 @@ class _Grower:
         if errors == 0:
             return float(n * (1 - self.confidence ** (1 / n))) if n else 0.0
         f = (errors + 0.5) / n
-        return n * (f + z * z / (2 * n) + z * math.sqrt(f / n - f * f / n + z * z / (4 * n * n))) / (1 + z * z / n)
+        return (
+            n
+            * (f + z * z / (2 * n) + z * math.sqrt(f / n - f * f / n + z * z / (4 * n * n)))
+            / (1 + z * z / n)
+        )
 
     def _estimate_with(self, node: Node, rows: Ints) -> float:
         if not node.children or not len(rows):
@@ -119,7 +123,9 @@ class _Grower:
         return [(node.children[0], rows[~right]), (node.children[1], rows[right])]
 
     def _split(self, order: Ints, depth: int) -> tuple[Node, tuple[Ints, ...]]:
-        feature, midpoint, share = _best_split(self.columns, self.positive, order, self.min_leaf, self._n_log_n)
+        feature, midpoint, share = _best_split(
+            self.columns, self.positive, order, self.min_leaf, self._n_log_n
+        )
         node = Node(order.shape[1], share)
         if feature < 0 or depth == DEEPEST:
             return node, ()
@@ -137,7 +143,9 @@ def _largest_leaf(node: Node) -> tuple[list[tuple[int, float, int]], Node]:
 
 
 @kernel
-def _best_split(columns: Floats, positive: Flags, order: Ints, min_leaf: int, n_log_n: Floats) -> tuple[int, float, float]:
+def _best_split(
+    columns: Floats, positive: Flags, order: Ints, min_leaf: int, n_log_n: Floats
+) -> tuple[int, float, float]:
     """Among features of at least average gain, the one of best gain ratio; its cut; and the share of positives."""
     n, hits = order.shape[1], positive[order[0]].sum()
     if hits in (0, n) or n < 2 * min_leaf:
@@ -149,7 +157,10 @@ def _best_split(columns: Floats, positive: Flags, order: Ints, min_leaf: int, n_
         found, cuts, best = 0, 0, 0.0
         for size in range(1, n):
             found += positive[order[f, size - 1]]
-            if least <= size <= n - least and columns[f, order[f, size - 1]] + 1e-5 < columns[f, order[f, size]]:
+            if (
+                least <= size <= n - least
+                and columns[f, order[f, size - 1]] + 1e-5 < columns[f, order[f, size]]
+            ):
                 cuts += 1
                 after = n_log_n[size] - n_log_n[found] - n_log_n[size - found] + n_log_n[n - size]
                 after -= n_log_n[hits - found] + n_log_n[n - size - hits + found]
@@ -164,6 +175,9 @@ def _best_split(columns: Floats, positive: Flags, order: Ints, min_leaf: int, n_
                 chosen, best_ratio = f, ratio
     if chosen < 0:
         return -1, 0.0, hits / n
-    below, above = columns[chosen, order[chosen, sizes[chosen] - 1]], columns[chosen, order[chosen, sizes[chosen]]]
+    below, above = (
+        columns[chosen, order[chosen, sizes[chosen] - 1]],
+        columns[chosen, order[chosen, sizes[chosen]]],
+    )
     middle = np.float32((np.float64(below) + above) / 2)
     return chosen, float(middle if middle < above else below), hits / n

@@ -37,7 +37,10 @@ def sort_once(rows: Floats) -> tuple[Floats, Ints]:
 @kernel
 def partition(order: Ints, goes_left: Flags) -> tuple[Ints, Ints]:
     size = goes_left[order[0]].sum()
-    left, right = np.empty((len(order), size), np.int64), np.empty((len(order), order.shape[1] - size), np.int64)
+    left, right = (
+        np.empty((len(order), size), np.int64),
+        np.empty((len(order), order.shape[1] - size), np.int64),
+    )
     for f in range(len(order)):
         taken = 0
         for i in range(order.shape[1]):

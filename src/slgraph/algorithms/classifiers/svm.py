@@ -20,7 +20,9 @@ class LinearSVM(BinaryClassifier):
         radius = np.linalg.norm(rows, axis=1).mean() or 1
         # Centred, the rows need almost no intercept, so it does not matter that liblinear penalises it.
         centre = rows.mean(axis=0, dtype=float)
-        machine = LinearSVC(C=float(radius**-2), loss="hinge", tol=1e-2, max_iter=100_000, random_state=self.random_state)
+        machine = LinearSVC(
+            C=float(radius**-2), loss="hinge", tol=1e-2, max_iter=100_000, random_state=self.random_state
+        )
         self.coef_ = machine.fit(rows - centre, positive).coef_[0]
         platt = logistic((rows @ self.coef_)[:, None], positive, PLATT_INVERSE_PENALTY)
         return Logistic(self.coef_ * platt.slopes[0], platt.intercept)

@@ -25,7 +25,9 @@ class Results:
         self._rng = rng
         self._rows: list[dict[str, object]] = []
 
-    def add(self, fold: Fold, scores: dict[str, Floats], *, suffix: str = "", extra: pd.DataFrame | None = None) -> None:
+    def add(
+        self, fold: Fold, scores: dict[str, Floats], *, suffix: str = "", extra: pd.DataFrame | None = None
+    ) -> None:
         lethal = fold.is_lethal
         for scorer, own in scores.items():
             precision, ndcg = top_per_gene(*key_pairs(fold.keys), own, lethal, self._rng)
@@ -41,11 +43,19 @@ class Results:
                 row |= extra.loc[scorer].to_dict() if scorer in extra.index else {}
             self._rows.append(row)
 
-    def table(self, *, each_fold: bool = False) -> pd.DataFrame:
-        """Means over the folds, with 95% intervals for this test set. `each_fold` adds the folds' own rows."""
-        rows = pd.DataFrame(self._rows)
-        if each_fold:
-            rows = pd.concat([rows, rows.assign(scorer=rows["scorer"] + ": " + rows["fold"])])
+    def add_screen(self, fold: Fold, scores: dict[str, Floats]) -> None:
+        """A screen's paralog pairs and its other pairs are two tests, and each also gets rows of its own."""
+        is_paralog = scores["paralog_identity"] > 0
+        for kind, chosen in (("paralogs", is_paralog), ("other pairs", ~is_paralog)):
+            if (part := fold.subset(chosen)).is_testable():
+                for suffix in ("", f": {kind}", f": {kind} of {fold.name}"):
+                    self.add(part, {name: own[chosen] for name, own in scores.items()}, suffix=suffix)
+
+    def table(self) -> pd.DataFrame:
+        """Means over the folds, with 95% intervals for this test set."""
+        rows = pd.DataFrame(self._rows).sort_values(
+            "scorer", key=lambda names: names.str.count(":| of "), kind="stable"
+        )
         return pd.DataFrame([_summary(str(name), own) for name, own in rows.groupby("scorer", sort=False)])
 
 
@@ -60,25 +70,43 @@ def baselines(features: FeatureSet, fold: Fold) -> dict[str, Floats]:
 
 
 def model_scores(fit: Fit, features: FeatureSet, fold: Fold, rng: np.random.Generator) -> Floats:
-    return score_pairs(fit(features, fold.train, fold.genes, rng), features.with_labels(fold.train), fold.keys)
+    return score_pairs(
+        fit(features, fold.train, fold.genes, rng), features.with_labels(fold.train), fold.keys
+    )
 
 
-def paper_rounds(labels: Labels, genes: Ints, repeats: int, rng: np.random.Generator) -> Iterator[tuple[Fold, Fold]]:
+def paper_rounds(
+    labels: Labels, genes: Ints, repeats: int, rng: np.random.Generator
+) -> Iterator[tuple[Fold, Fold]]:
     """MetaSL's protocol: as many random pairs as lethal ones, two thirds to train and one third to test."""
     positives = rng.permutation(labels.positives_among(genes))[: metasl.MOST_POSITIVES]
-    pairs = Fold.of("", labels, genes, positives, random_pairs(genes, genes, len(positives), labels.positives, rng))
+    pairs = Fold.of(
+        "", labels, genes, positives, random_pairs(genes, genes, len(positives), labels.positives, rng)
+    )
     for repeat in range(1, repeats + 1):
-        in_test = np.concatenate([rng.permutation(count) < count // 3 for count in np.bincount(~pairs.is_lethal)])
+        in_test = np.concatenate(
+            [rng.permutation(count) < count // 3 for count in np.bincount(~pairs.is_lethal)]
+        )
         keys = pairs.keys[in_test]
-        yield pairs.subset(~in_test), Fold(f"repeat {repeat}", labels.without_pairs(keys), genes, keys, pairs.is_lethal[in_test])
+        yield (
+            pairs.subset(~in_test),
+            Fold(f"repeat {repeat}", labels.without_pairs(keys), genes, keys, pairs.is_lethal[in_test]),
+        )
 
 
-def add_paper_round(results: Results, features: FeatureSet, train: Fold, test: Fold, groups: Sequence[str], seed: int) -> None:
+def add_paper_round(
+    results: Results, features: FeatureSet, train: Fold, test: Fold, groups: Sequence[str], seed: int
+) -> None:
     """Every member and both ensembles, on the features in `groups`."""
     names = [name for name in features.names if BY_NAME[name].group in groups]
     known, new = (features.values(*key_pairs(fold.keys), names) for fold in (train, test))
     scores, training = metasl.members_on_test(known, train.is_lethal, new, seed)
-    results.add(test, scores, suffix="" if tuple(groups) == METASL_GROUPS else f": {groups[0]} features", extra=training)
+    results.add(
+        test,
+        scores,
+        suffix="" if tuple(groups) == METASL_GROUPS else f": {groups[0]} features",
+        extra=training,
+    )
 
 
 def _summary(scorer: str, folds: pd.DataFrame) -> dict[str, object]:

@@ -57,9 +57,14 @@ class Evidence:
     @cached_property
     def profiles(self) -> dict[str, sparse.csr_array]:
         """Each kind of grouping as TF-IDF rows."""
-        groupings = {name: getattr(self, name) for name in ("physical", "pathways", "complexes", "domains", "coessential")}
+        groupings = {
+            name: getattr(self, name)
+            for name in ("physical", "pathways", "complexes", "domains", "coessential")
+        }
         if self.physical.nnz:
-            groupings["physical"] = self.physical + sparse.diags_array(row_sizes(self.physical) > 0, dtype=np.float32)
+            groupings["physical"] = self.physical + sparse.diags_array(
+                row_sizes(self.physical) > 0, dtype=np.float32
+            )
         if self.ontology and self.annotations.nnz:
             groupings["annotations"] = self.ontology.propagate(self.annotations)
         return {name: tf_idf(sparse.csr_array(matrix)) for name, matrix in groupings.items() if matrix.nnz}
@@ -67,7 +72,11 @@ class Evidence:
     @cached_property
     def neighbours(self) -> dict[str, sparse.csr_array]:
         """Each gene's most similar candidates: by GO, interactors, domains, expression, and all groupings."""
-        profiles = {name: self.profiles[name] for name in ("annotations", "physical", "domains") if name in self.profiles}
+        profiles = {
+            name: self.profiles[name]
+            for name in ("annotations", "physical", "domains")
+            if name in self.profiles
+        }
         if self.expression is not None:
             profiles["expression"] = self.expression
         if self.profiles:

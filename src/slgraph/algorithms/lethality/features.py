@@ -69,7 +69,9 @@ def _linked_domains(inputs: Inputs) -> Block:
     return product(domains @ (same + bound.astype(bool) if bound.nnz else same).astype(np.float32), domains)
 
 
-def _per_gene(name: str, words: str, group: Group, need: str, values: Callable[[Inputs], Floats | Ints]) -> list[Feature]:
+def _per_gene(
+    name: str, words: str, group: Group, need: str, values: Callable[[Inputs], Floats | Ints]
+) -> list[Feature]:
     """A gene's own number enters as the greater and the lesser of the pair, so order cannot matter."""
     return [
         Feature(f"{name}_max", f"{words}, the greater", group, (need,), lambda i: greater(values(i))),
@@ -86,7 +88,9 @@ def _percentile(name: str, words: str) -> list[Feature]:
 
 
 def _cosine(source: str, words: str) -> Feature:
-    return Feature(f"{source}_cosine", words, "further", (source,), lambda i: product(i.evidence.profiles[source]))
+    return Feature(
+        f"{source}_cosine", words, "further", (source,), lambda i: product(i.evidence.profiles[source])
+    )
 
 
 def _looked_up(name: str, words: str, group: Group, source: str) -> Feature:
@@ -101,13 +105,28 @@ def _through(source: str, words: str) -> list[Feature]:
     """Known pairs seen through one kind of similarity between genes."""
     need = (source.replace("profiles", "annotations|physical|pathways|complexes|domains|coessential"),)
     features: dict[str, tuple[str, Callable[[Inputs], Block]]] = {
-        "sl_like_newer": ("the less known gene's {} are SL with the other gene", lambda i: i.pairs.of_similar(source, newer=True)),
-        "sl_like_older": ("the better known gene's {} are SL with the other gene", lambda i: i.pairs.of_similar(source, newer=False)),
+        "sl_like_newer": (
+            "the less known gene's {} are SL with the other gene",
+            lambda i: i.pairs.of_similar(source, newer=True),
+        ),
+        "sl_like_older": (
+            "the better known gene's {} are SL with the other gene",
+            lambda i: i.pairs.of_similar(source, newer=False),
+        ),
         "sl_between": ("SL pairs between the two genes' {}", lambda i: i.pairs.between_similar(source)),
-        "sl_near_newer": ("SL partners of the less known gene's {}", lambda i: i.pairs.of_gene(i.pairs.degree_of_similar(source), newer=True)),
-        "sl_near_older": ("SL partners of the better known gene's {}", lambda i: i.pairs.of_gene(i.pairs.degree_of_similar(source), newer=False)),
+        "sl_near_newer": (
+            "SL partners of the less known gene's {}",
+            lambda i: i.pairs.of_gene(i.pairs.degree_of_similar(source), newer=True),
+        ),
+        "sl_near_older": (
+            "SL partners of the better known gene's {}",
+            lambda i: i.pairs.of_gene(i.pairs.degree_of_similar(source), newer=False),
+        ),
     }
-    return [Feature(f"{name}_{source}", text.format(words), "labels", need, prepare) for name, (text, prepare) in features.items()]
+    return [
+        Feature(f"{name}_{source}", text.format(words), "labels", need, prepare)
+        for name, (text, prepare) in features.items()
+    ]
 
 
 def _of_newer(name: str, words: str, source: str) -> Feature:
@@ -119,13 +138,31 @@ def _of_newer(name: str, words: str, source: str) -> Feature:
 
 FEATURES = [
     *(
-        Feature(f"go_{aspect}", f"GO similarity in {aspect.replace('_', ' ')}", "similarity", ("annotations",), _go(aspect))
+        Feature(
+            f"go_{aspect}",
+            f"GO similarity in {aspect.replace('_', ' ')}",
+            "similarity",
+            ("annotations",),
+            _go(aspect),
+        )
         for aspect in ASPECTS
     ),
-    Feature("fs_weight", "shared interactors (FS-weight)", "similarity", ("physical",), lambda i: fs_weight(i.evidence.physical)),
+    Feature(
+        "fs_weight",
+        "shared interactors (FS-weight)",
+        "similarity",
+        ("physical",),
+        lambda i: fs_weight(i.evidence.physical),
+    ),
     _looked_up("purification_score", "co-purification score", "similarity", "purification"),
     Feature("co_complex", "in one curated complex", "similarity", ("complexes",), _together("complexes")),
-    Feature("co_complex_predicted", "in one predicted complex", "similarity", ("physical",), _together("predicted_complexes")),
+    Feature(
+        "co_complex_predicted",
+        "in one predicted complex",
+        "similarity",
+        ("physical",),
+        _together("predicted_complexes"),
+    ),
     Feature("co_pathway", "in one pathway", "similarity", ("pathways",), _together("pathways")),
     _correlation("co_expression", "correlation of expression", "similarity", "expression"),
     _looked_up("paralog", "paralogs", "similarity", "paralogs"),
@@ -138,22 +175,64 @@ FEATURES = [
     _cosine("pathways", "shared specific pathways"),
     _cosine("domains", "shared specific domains"),
     _cosine("coessential", "shared co-essential modules"),
-    _correlation("co_essentiality", "correlation of gene effects across cell lines", "further", "gene_effect"),
+    _correlation(
+        "co_essentiality", "correlation of gene effects across cell lines", "further", "gene_effect"
+    ),
     _looked_up("identity", "sequence identity", "further", "identity"),
     _looked_up("conserved", "SL pairs among their yeast orthologs", "further", "conserved"),
     *_count("go_terms", "number of GO terms", "further", "annotations"),
     *_count("pathways", "number of pathways", "further", "pathways"),
     *_percentile("loeuf", "tolerance of loss in people (percentile)"),
-    *_per_gene("expressed", "expression in cell lines (percentile)", "further", fitness.EXPRESSION, lambda i: fitness.expressed(i.evidence)),
-    *_per_gene("dependency", "strength of the gene effect (percentile)", "further", fitness.EFFECT, lambda i: fitness.dependency(i.evidence)),
-    *_per_gene("spread", "spread of the gene effect over lines (percentile)", "further", fitness.SPREAD, lambda i: fitness.spread(i.evidence)),
-    *_per_gene("context", "essentiality of related genes (percentile)", "further", fitness.ESSENTIALITY, lambda i: fitness.context(i.evidence)),
-    Feature("sl_degree_max", "known SL partners, the greater", "labels", (), lambda i: i.pairs.degree(greater)),
+    *_per_gene(
+        "expressed",
+        "expression in cell lines (percentile)",
+        "further",
+        fitness.EXPRESSION,
+        lambda i: fitness.expressed(i.evidence),
+    ),
+    *_per_gene(
+        "dependency",
+        "strength of the gene effect (percentile)",
+        "further",
+        fitness.EFFECT,
+        lambda i: fitness.dependency(i.evidence),
+    ),
+    *_per_gene(
+        "spread",
+        "spread of the gene effect over lines (percentile)",
+        "further",
+        fitness.SPREAD,
+        lambda i: fitness.spread(i.evidence),
+    ),
+    *_per_gene(
+        "context",
+        "essentiality of related genes (percentile)",
+        "further",
+        fitness.ESSENTIALITY,
+        lambda i: fitness.context(i.evidence),
+    ),
+    Feature(
+        "sl_degree_max", "known SL partners, the greater", "labels", (), lambda i: i.pairs.degree(greater)
+    ),
     Feature("sl_degree_min", "known SL partners, the lesser", "labels", (), lambda i: i.pairs.degree(lesser)),
     Feature("sl_even_kernel", "shared SL partners", "labels", (), lambda i: i.pairs.even_kernel()),
-    Feature("sl_odd_kernel", "SL pairs among their SL partners", "labels", (), lambda i: i.pairs.odd_kernel()),
-    Feature("genetic_cosine", "shared negative genetic interactions", "labels", (), lambda i: i.pairs.genetic_cosine()),
-    Feature("genetic_paths", "genetic interactors of one resemble those of the other's partners", "labels", (), lambda i: i.pairs.genetic_paths()),
+    Feature(
+        "sl_odd_kernel", "SL pairs among their SL partners", "labels", (), lambda i: i.pairs.odd_kernel()
+    ),
+    Feature(
+        "genetic_cosine",
+        "shared negative genetic interactions",
+        "labels",
+        (),
+        lambda i: i.pairs.genetic_cosine(),
+    ),
+    Feature(
+        "genetic_paths",
+        "genetic interactors of one resemble those of the other's partners",
+        "labels",
+        (),
+        lambda i: i.pairs.genetic_paths(),
+    ),
     _of_newer("degree", "interactors", "physical"),
     _of_newer("go_terms", "GO terms", "annotations"),
     *_through("annotations", "nearest genes in GO"),
@@ -178,7 +257,9 @@ class FeatureSet:
         self.evidence, self.names = evidence, list(names)
         self._genes = evidence.candidates if genes is None else genes
         inputs = Inputs(evidence, self._genes)
-        self._blocks = {name: BY_NAME[name].prepare(inputs) for name in names if BY_NAME[name].group != "labels"}
+        self._blocks = {
+            name: BY_NAME[name].prepare(inputs) for name in names if BY_NAME[name].group != "labels"
+        }
 
     def with_labels(self, labels: Labels) -> "FeatureSet":
         inputs = Inputs(self.evidence, self._genes, known_pairs.KnownPairs(self.evidence, labels))

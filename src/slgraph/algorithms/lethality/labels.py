@@ -71,7 +71,9 @@ def weigh_reports(reports: pd.DataFrame) -> pd.DataFrame:
     paper counts, and a report without a paper counts in full.
     """
     reports = reports.drop_duplicates(["key", "paper"])
-    ends = pd.DataFrame({"gene": np.concatenate(key_pairs(reports["key"].to_numpy())), "paper": np.tile(reports["paper"], 2)})
+    ends = pd.DataFrame(
+        {"gene": np.concatenate(key_pairs(reports["key"].to_numpy())), "paper": np.tile(reports["paper"], 2)}
+    )
     bulk = ends.groupby(["gene", "paper"])["gene"].transform("size").to_numpy().reshape(2, -1).max(axis=0)
     weights = np.where(reports["paper"] == "", 1, np.minimum(1, BULK / bulk))
     return reports.assign(weight=weights).groupby("key", as_index=False).agg({"weight": "max", "year": "min"})

@@ -48,7 +48,9 @@ class MetaSLModel(Stored):
         return np.concatenate([np.zeros(0), *parts])
 
 
-def balanced_examples(features: FeatureSet, labels: Labels, genes: Ints, rng: np.random.Generator) -> tuple[Floats, Flags]:
+def balanced_examples(
+    features: FeatureSet, labels: Labels, genes: Ints, rng: np.random.Generator
+) -> tuple[Floats, Flags]:
     positives = rng.permutation(labels.positives_among(genes))[:MOST_POSITIVES]
     keys = np.concatenate([positives, random_pairs(genes, genes, len(positives), labels.positives, rng)])
     return features.values(*key_pairs(keys)), np.arange(len(keys)) < len(positives)
@@ -63,7 +65,9 @@ def fit_metasl(features: FeatureSet, labels: Labels, genes: Ints, rng: np.random
     return MetaSLModel(np.array(features.names), scaling, ensemble.scorer_)  # type: ignore[arg-type]
 
 
-def members_on_test(train: Floats, lethal: Flags, test: Floats, seed: int) -> tuple[dict[str, Floats], pd.DataFrame]:
+def members_on_test(
+    train: Floats, lethal: Flags, test: Floats, seed: int
+) -> tuple[dict[str, Floats], pd.DataFrame]:
     """Each member's and both ensembles' probabilities on `test`; and the members' training AUCs and weights."""
     from slgraph.algorithms.classifiers.ensembles import MetaSL, ten_classifiers
 
@@ -72,7 +76,9 @@ def members_on_test(train: Floats, lethal: Flags, test: Floats, seed: int) -> tu
     committee: Committee = ensemble.scorer_  # type: ignore[assignment]
     own = np.array([member(scaling(test)) for member in committee.members])
     scores = {"metasl": committee.combine(own), "mnmc": Committee((), None).combine(own)}
-    training = pd.DataFrame({"training_auroc": ensemble.aucs_, "weight": committee.weights}, index=list(ten_classifiers()))
+    training = pd.DataFrame(
+        {"training_auroc": ensemble.aucs_, "weight": committee.weights}, index=list(ten_classifiers())
+    )
     return scores | dict(zip(training.index, own, strict=True)), training
 
 
@@ -85,14 +91,22 @@ def importance(values: Floats, lethal: Flags, seed: int) -> pd.DataFrame:
     from slgraph.algorithms.classifiers.svm import LinearSVM
 
     rows = Scaling.fitted(values)(values)
-    lasso = LogisticRegression(C=1 / (SHRINKAGE * len(rows)), l1_ratio=1, solver="saga", max_iter=5000, random_state=seed)
+    lasso = LogisticRegression(
+        C=1 / (SHRINKAGE * len(rows)), l1_ratio=1, solver="saga", max_iter=5000, random_state=seed
+    )
     ratios = []
     for column in rows.T:
         bins = mdl_cuts(column, lethal).searchsorted(column)
         sizes = np.bincount(bins)
         gain = entropy(lethal.mean()) - sizes @ entropy(np.bincount(bins, lethal) / sizes) / len(bins)
         ratios.append(gain / stats.entropy(sizes, base=2) if len(sizes) > 1 else 0.0)
-    table = pd.DataFrame({"svm": LinearSVM(seed).fit(rows, lethal).coef_, "lasso": lasso.fit(rows, lethal).coef_[0], "gain_ratio": ratios})
+    table = pd.DataFrame(
+        {
+            "svm": LinearSVM(seed).fit(rows, lethal).coef_,
+            "lasso": lasso.fit(rows, lethal).coef_[0],
+            "gain_ratio": ratios,
+        }
+    )
     ranks = table.abs().rank(ascending=False, method="min").astype(int).add_suffix("_rank")
     return pd.concat([table, ranks], axis=1).assign(auroc_alone=[auroc(column, lethal) for column in rows.T])
 

@@ -14,7 +14,11 @@ ASPECT = "biological_process"
 
 
 def functional_orthologs(
-    ontology: Ontology, annotations: sparse.csr_array, domains: sparse.csr_array, first_species: int, threshold: float
+    ontology: Ontology,
+    annotations: sparse.csr_array,
+    domains: sparse.csr_array,
+    first_species: int,
+    threshold: float,
 ) -> pd.DataFrame:
     """Pairs with a common domain, and a common GO term (`type_1`) or a similarity above `threshold` (`type_2`).
 
@@ -25,13 +29,19 @@ def functional_orthologs(
     order = np.lexsort((b, a))
     a, b = a[order], b[order] + first_species
     involved = np.isin(np.arange(domains.shape[0]), np.concatenate([a, b])).astype(np.float32)
-    terms = sparse.csr_array(sparse.diags_array(involved) @ annotations @ sparse.diags_array((ontology.aspects == ASPECT) * 1.0))
+    terms = sparse.csr_array(
+        sparse.diags_array(involved) @ annotations @ sparse.diags_array((ontology.aspects == ASPECT) * 1.0)
+    )
     terms.eliminate_zeros()
     similarity = wang_similarity(ontology, terms, ASPECT)(a, b)
     type_1, type_2 = product(terms)(a, b) > 0, similarity > threshold
     kept = type_1 | type_2
-    pairs = pd.DataFrame({"a": a, "b": b - first_species, "type_1": type_1, "type_2": type_2, "similarity": similarity})[kept]
-    return pairs.assign(domain=_rarest_shared(domains, a[kept], b[kept]), term=_rarest_shared(terms, a[kept], b[kept]))
+    pairs = pd.DataFrame(
+        {"a": a, "b": b - first_species, "type_1": type_1, "type_2": type_2, "similarity": similarity}
+    )[kept]
+    return pairs.assign(
+        domain=_rarest_shared(domains, a[kept], b[kept]), term=_rarest_shared(terms, a[kept], b[kept])
+    )
 
 
 def _rarest_shared(memberships: sparse.csr_array, a: Ints, b: Ints) -> Ints:

@@ -26,16 +26,26 @@ class Fold:
         keys = np.concatenate([positives, negatives])
         return cls(name, train, genes, keys, np.arange(len(keys)) < len(positives))
 
+    def is_testable(self) -> bool:
+        return bool(min(self.is_lethal.sum(), (~self.is_lethal).sum()) >= LEAST_HITS)
+
     def subset(self, wanted: Flags) -> "Fold":
         return replace(self, keys=self.keys[wanted], is_lethal=self.is_lethal[wanted])
 
 
 def held_out(name: str, labels: Labels, genes: Ints, positives: Ints, negatives: Ints) -> Fold:
-    return Fold.of(name, labels.without_pairs(np.concatenate([positives, negatives])), genes, positives, negatives)
+    return Fold.of(
+        name, labels.without_pairs(np.concatenate([positives, negatives])), genes, positives, negatives
+    )
 
 
 def pair_folds(
-    labels: Labels, genes: Ints, count: int, ratio: int, rng: np.random.Generator, negatives: Ints | None = None
+    labels: Labels,
+    genes: Ints,
+    count: int,
+    ratio: int,
+    rng: np.random.Generator,
+    negatives: Ints | None = None,
 ) -> Iterator[Fold]:
     """Without `negatives`, each positive is tested against `ratio` random pairs."""
     positives = labels.positives_among(genes)
@@ -78,5 +88,7 @@ def screen_folds(labels: Labels, genes: Ints) -> Iterator[Fold]:
     """Leave one study out, and its pairs out of the other studies too."""
     for study, pairs in labels.tested.groupby("study"):
         keys, hits = pairs["key"].to_numpy(), pairs["hit"].to_numpy(bool)
-        if min(hits.sum(), (~hits).sum()) >= LEAST_HITS:
-            yield held_out(str(study), labels, genes, keys[hits], keys[~hits])
+        # Libraries pair genes with control loci too. Those are hidden, but are no test.
+        fold = held_out(str(study), labels, genes, keys[hits], keys[~hits])
+        if (fold := fold.subset(ends_among(fold.keys, genes) == 2)).is_testable():
+            yield fold

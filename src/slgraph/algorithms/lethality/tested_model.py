@@ -47,11 +47,11 @@ class Linear(Stored):
 
 
 def fit_tested(
-    values: Floats, names: Sequence[str], scores: Sequence[Sequence[str]], tested: pd.DataFrame, *, cautious: bool
+    values: Floats, names: Sequence[str], scores: Sequence[Sequence[str]], tested: pd.DataFrame
 ) -> Linear | None:
     """`values` has a row per name and a column per row of `tested`. None if there are too few hits.
 
-    Each study has its own intercept. The model's is the median of those or, if `cautious`, the least.
+    Each study has its own intercept. The model's is the median of those.
     """
     counts = tested.groupby("study")["hit"].transform
     usable = (np.minimum(counts("sum"), counts("size") - counts("sum")) >= LEAST_HITS).to_numpy()
@@ -67,7 +67,7 @@ def fit_tested(
     weights = weights if weights.any() else np.full(len(weights), PRIOR_WEIGHT)
     # Shrinkage flattens the odds. One free slope restores their scale and leaves the ranking as it is.
     slope, intercepts = _logistic((x @ weights)[:, None], hits, studies, 1e-3, least=0.5)
-    return Linear(slope[0] * weights @ sums, usual, float(intercepts.min() if cautious else np.median(intercepts)))
+    return Linear(slope[0] * weights @ sums, usual, float(np.median(intercepts)))
 
 
 def _choose_penalty(x: Floats, hits: Flags, studies: Ints, keys: Ints) -> float:
@@ -82,7 +82,9 @@ def _choose_penalty(x: Floats, hits: Flags, studies: Ints, keys: Ints) -> float:
     return max(PENALTIES, key=lambda penalty: sum(quality[penalty]))
 
 
-def _logistic(x: Floats, hits: Flags, studies: Ints, penalty: float, least: float = 0) -> tuple[Floats, Floats]:
+def _logistic(
+    x: Floats, hits: Flags, studies: Ints, penalty: float, least: float = 0
+) -> tuple[Floats, Floats]:
     """Ridge weights of at least `least`, and an intercept per study."""
     width, groups = x.shape[1], studies.max() + 1
 
@@ -91,7 +93,9 @@ def _logistic(x: Floats, hits: Flags, studies: Ints, penalty: float, least: floa
         margins, departure = x @ weights + intercepts[studies], weights - PRIOR_WEIGHT
         residuals = special.expit(margins) - hits
         value = np.logaddexp(0, margins).sum() - margins[hits].sum() + penalty / 2 * departure @ departure
-        return value, np.concatenate([residuals @ x + penalty * departure, np.bincount(studies, residuals, groups)])
+        return value, np.concatenate(
+            [residuals @ x + penalty * departure, np.bincount(studies, residuals, groups)]
+        )
 
     start = np.concatenate([np.full(width, max(PRIOR_WEIGHT, least)), np.full(groups, -3.0)])
     bounds = [(least, None)] * width + [(None, None)] * groups

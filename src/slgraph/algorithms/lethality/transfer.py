@@ -29,7 +29,9 @@ def transfer(orthologs: pd.DataFrame, yeast_pairs: pd.DataFrame, cancer_genes: I
     paths = links[links["human"].isin(cancer_genes)].rename(columns={"human": "gene", "yeast": "yeast_gene"})
     # Only the best way to each yeast partner is extended, which keeps large families from exploding.
     paths = _best(paths.merge(lethal), ["gene", "yeast_partner"])
-    paths = paths.merge(links.rename(columns={"human": "partner", "yeast": "yeast_partner", "specificity": "weight"}))
+    paths = paths.merge(
+        links.rename(columns={"human": "partner", "yeast": "yeast_partner", "specificity": "weight"})
+    )
     paths = paths[paths["gene"] != paths["partner"]]
     return _best(paths.assign(key=pair_keys(paths["gene"].to_numpy(), paths["partner"].to_numpy())), ["key"])
 
@@ -56,5 +58,7 @@ def enrichment(pairs: pd.DataFrame, reported: sparse.csr_array, pool: Ints) -> d
 
 def _best(paths: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     paths = paths.assign(specificity=paths["specificity"] * paths["weight"]).drop(columns="weight")
-    order = paths.sort_values(["specificity", "yeast_gene", "yeast_partner", "gene"], ascending=[False, True, True, True])
+    order = paths.sort_values(
+        ["specificity", "yeast_gene", "yeast_partner", "gene"], ascending=[False, True, True, True]
+    )
     return order.drop_duplicates(by)

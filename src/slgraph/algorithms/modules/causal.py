@@ -11,8 +11,14 @@ from slgraph.algorithms.modules.noisy_or import Network, Parameters, Posterior
 from slgraph.core.arrays import Flags, Floats, Ints, row_sizes
 
 CALLED = 0.7
-PENETRANCES = np.array([0.03, 0.08, 0.15, 0.25, 0.4, 0.55, 0.7, 0.85, 0.97])
-ROUNDS, SWEEPS_PER_ROUND = 24, 8
+# With lower penetrances, many large and vague modules would share the posterior, and none be called.
+PENETRANCES = np.array([0.3, 0.45, 0.6, 0.75, 0.88, 0.98])
+ROUNDS, SWEEPS_PER_ROUND = 24, 16
+QUICK_SWEEPS, MOST_SWEEPS = 512, 200_000
+# Sampling also stops after this many sweeps times memberships, which takes a few seconds.
+MOST_WORK = 1_200_000_000
+# Pretended modules per penetrance, which keep the fitted chances of the penetrances from collapsing.
+USUAL_MODULES = 2
 LEAST_P_OTHER = 1e-4
 # "bayes" averages over each module's penetrance. "em" fits one value for it, as the thesis does.
 Method = Literal["bayes", "em"]
@@ -26,7 +32,8 @@ class Settings:
     prior: float | None = None
     p_other: float | None = None
     local: bool = False
-    most_sweeps: int = 200_000
+    # A quick fit serves for predictions, which sum over many modules, but not for one module's posterior.
+    quick: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,7 +59,13 @@ class Fit:
         return np.asarray(-np.expm1(fails @ modules))
 
 
-def fit(modules: sparse.csr_array, hits: Flags, settings: Settings, rng: np.random.Generator, ratios: Floats | None = None) -> Fit:
+def fit(
+    modules: sparse.csr_array,
+    hits: Flags,
+    settings: Settings,
+    rng: np.random.Generator,
+    ratios: Floats | None = None,
+) -> Fit:
     """`modules` has a column per background gene. `ratios` are likelihood ratios that replace the hard calls."""
     p_values = hypergeometric(modules, hits)
     enriched = np.flatnonzero(p_values < ALPHA)
@@ -62,15 +75,24 @@ def fit(modules: sparse.csr_array, hits: Flags, settings: Settings, rng: np.rand
     network = Network(modules[candidates], np.where(hits, np.inf, 0) if ratios is None else ratios)
     # The prior is over all modules, so that the filter's choice of the best is paid for.
     considered = (row_sizes(modules) > 0).sum() - len(enriched) + len(candidates)
-    parameters = _estimate(network, _first_guess(modules[candidates], hits, settings), settings, considered, rng)
+    parameters = _estimate(
+        network, _first_guess(modules[candidates], hits, settings), settings, considered, rng
+    )
     if settings.local:
         found = Posterior(network.alone(parameters), np.zeros(len(candidates)), 0)
     else:
-        found = network.posterior(parameters, rng, most_sweeps=settings.most_sweeps)
+        affordable = int(np.clip(MOST_WORK // max(network.modules.nnz, 1), 8 * QUICK_SWEEPS, MOST_SWEEPS))
+        found = network.posterior(parameters, rng, most_sweeps=QUICK_SWEEPS if settings.quick else affordable)
     on = found.states.sum(axis=1)
-    penetrances = np.divide((found.states * parameters.penetrances).sum(axis=1), on, out=np.full(len(on), np.nan), where=on > 0)
+    penetrances = np.divide(
+        (found.states * parameters.penetrances).sum(axis=1), on, out=np.full(len(on), np.nan), where=on > 0
+    )
     posterior, error, penetrance = np.zeros(len(leader)), np.zeros(len(leader)), np.full(len(leader), np.nan)
-    posterior[enriched], error[enriched], penetrance[enriched] = np.minimum(on, 1)[place], found.error[place], penetrances[place]
+    posterior[enriched], error[enriched], penetrance[enriched] = (
+        np.minimum(on, 1)[place],
+        found.error[place],
+        penetrances[place],
+    )
     return Fit(p_values, leader, posterior, error, penetrance, parameters.prior, parameters.p_other)
 
 
@@ -97,18 +119,36 @@ def _first_guess(candidates: sparse.csr_array, hits: Flags, settings: Settings) 
     return Parameters(np.tile(PENETRANCES, (candidates.shape[0], 1)), weights, settings.prior or 0.1, p_other)
 
 
-def _estimate(network: Network, parameters: Parameters, settings: Settings, considered: int, rng: np.random.Generator) -> Parameters:
+def _estimate(
+    network: Network, parameters: Parameters, settings: Settings, considered: int, rng: np.random.Generator
+) -> Parameters:
     """EM with Gibbs sampling. Over the second half the statistics are averaged, so that the estimates settle."""
     state, sizes = np.full(network.size, -1), network.misses + row_sizes(network.modules)
     averages: list[Floats] = []
+    chances = np.ones(network.size)
     for step in range(ROUNDS):
         if settings.local:
             states, p_other = network.alone(parameters), parameters.p_other
             theta = parameters.penetrances[:, 0]
-            failing = network.c[network.modules.indices] * (1 - p_other) * np.repeat(1 - theta, row_sizes(network.modules))
-            caused = states[:, 0] * theta * np.bincount(np.repeat(np.arange(network.size), row_sizes(network.modules)), 1 / (1 - failing), network.size)
+            failing = (
+                network.c[network.modules.indices]
+                * (1 - p_other)
+                * np.repeat(1 - theta, row_sizes(network.modules))
+            )
+            caused = (
+                states[:, 0]
+                * theta
+                * np.bincount(
+                    np.repeat(np.arange(network.size), row_sizes(network.modules)),
+                    1 / (1 - failing),
+                    network.size,
+                )
+            )
         else:
-            states, p_other, caused = network.sample(parameters, state, SWEEPS_PER_ROUND, int(rng.integers(2**31)))
+            states, p_other, caused = network.sample(
+                parameters, state, SWEEPS_PER_ROUND, int(rng.integers(2**31)), chances
+            )
+            chances = np.maximum(states.sum(axis=1), chances / 10)
         share = 1 / max(step - ROUNDS // 2 + 1, 1)
         new = [states, np.array(p_other), caused]
         averages = [old + share * (value - old) for old, value in zip(averages or new, new, strict=True)]
@@ -117,9 +157,11 @@ def _estimate(network: Network, parameters: Parameters, settings: Settings, cons
             parameters,
             prior=settings.prior or min((on.sum() + 0.25) / (considered + 1), 0.5),
             p_other=settings.p_other or float(np.clip(averages[1], LEAST_P_OTHER, 0.99)),
-            weights=(states.sum(axis=0) + 1) / (on.sum() + states.shape[1]),
+            weights=(states.sum(axis=0) + USUAL_MODULES) / (on.sum() + USUAL_MODULES * states.shape[1]),
         )
         if settings.method == "em":
-            fitted = np.divide(averages[2], sizes * on, out=parameters.penetrances[:, 0].copy(), where=on > 1e-12)
+            fitted = np.divide(
+                averages[2], sizes * on, out=parameters.penetrances[:, 0].copy(), where=on > 1e-12
+            )
             parameters = replace(parameters, penetrances=np.clip(fitted, 1e-3, 0.999)[:, None])
     return parameters

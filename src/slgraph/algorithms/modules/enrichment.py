@@ -16,7 +16,9 @@ def hypergeometric(modules: sparse.csr_array, hits: Flags) -> Floats:
 
 def upper_tail(found: Ints, sizes: Ints, hits: Ints | int, genes: Ints | int) -> Floats:
     # Many modules have the same counts, and SciPy's tail is slow.
-    cases, which = np.unique(np.array(np.broadcast_arrays(found, genes, hits, sizes), np.int64), axis=1, return_inverse=True)
+    cases, which = np.unique(
+        np.array(np.broadcast_arrays(found, genes, hits, sizes), np.int64), axis=1, return_inverse=True
+    )
     return np.asarray(stats.hypergeom.sf(cases[0] - 1, *cases[1:]))[which]
 
 
@@ -24,7 +26,9 @@ def false_discovery_rates(p_values: Floats, tests: int | None = None) -> Floats:
     """Benjamini and Hochberg's. Any of the `tests` that are not in `p_values` count as 1."""
     order = np.argsort(p_values)[::-1]
     rates = np.empty(len(p_values))
-    rates[order] = np.minimum.accumulate(p_values[order] * (tests or len(order)) / np.arange(len(order), 0, -1))
+    rates[order] = np.minimum.accumulate(
+        p_values[order] * (tests or len(order)) / np.arange(len(order), 0, -1)
+    )
     return np.minimum(rates, 1)
 
 
@@ -35,7 +39,9 @@ def conditional_hypergeometric(modules: sparse.csr_array, hits: Flags) -> Floats
     shared = sparse.coo_array(modules @ modules[enriched].T)
     inner = enriched[shared.col]
     within = (shared.data == sizes[inner]) & (sizes[inner] < sizes[shared.row])
-    subsets = sparse.csr_array((np.ones(within.sum()), (shared.row[within], inner[within])), shape=(len(sizes),) * 2)
+    subsets = sparse.csr_array(
+        (np.ones(within.sum()), (shared.row[within], inner[within])), shape=(len(sizes),) * 2
+    )
     outer = np.flatnonzero(row_sizes(subsets))
     for size in np.unique(sizes[outer]):
         level = outer[sizes[outer] == size]

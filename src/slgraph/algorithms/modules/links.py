@@ -42,5 +42,7 @@ def likely_members(modules: sparse.csr_array, network: sparse.csr_array) -> pd.D
     module, gene, links = (values[cells.data >= 2] for values in (cells.row, cells.col, cells.data))
     connected = int((degrees > 0).sum())
     p_values = upper_tail(links, degrees[gene], (modules @ (degrees > 0).astype(int))[module], connected - 1)
-    found = pd.DataFrame({"module": module, "gene": gene, "neighbours_inside": links.astype(int), "degree": degrees[gene]})
+    found = pd.DataFrame(
+        {"module": module, "gene": gene, "neighbours_inside": links.astype(int), "degree": degrees[gene]}
+    )
     return found.assign(p_value=p_values, fdr=false_discovery_rates(p_values, connected * modules.shape[0]))

@@ -52,52 +52,79 @@ class Network:
         self.c_outside = 1 - 1 / ratios[~open_genes & (ratios > 0)]
         self.genes, self.size = len(ratios), modules.shape[0]
         shared = sparse.csr_array(self.modules @ self.modules.T)
-        self.components = csgraph.connected_components(shared, directed=False)[1] if self.size else np.zeros(0, int)
+        self.components = (
+            csgraph.connected_components(shared, directed=False)[1] if self.size else np.zeros(0, int)
+        )
         self._swaps = _swap_pairs(shared)
 
     def alone(self, parameters: Parameters) -> Floats:
         """The local model: each module as if there were no other."""
         theta, c = parameters.penetrances, self.c[self.modules.indices] * (1 - parameters.p_other)
         gains = np.log1p(np.repeat(theta, row_sizes(self.modules), axis=0) * (c / (1 - c))[:, None])
-        owners = sparse.csr_array((np.ones(len(c)), np.arange(len(c)), self.modules.indptr), shape=(self.size, len(c)))
+        owners = sparse.csr_array(
+            (np.ones(len(c)), np.arange(len(c)), self.modules.indptr), shape=(self.size, len(c))
+        )
         odds = np.column_stack([np.zeros(self.size), self._log_priors(parameters) + owners @ gains])
         return np.asarray(special.softmax(odds, axis=1)[:, 1:])
 
-    def sample(self, parameters: Parameters, state: Ints, sweeps: int, seed: int, among: Ints | None = None) -> tuple[Floats, float, Floats]:
-        """Advance one chain in place. Return mean `states`, the share of genes hit by other causes, and hits caused."""
-        among = np.arange(self.size) if among is None else among
-        swaps = self._swaps[np.isin(self._swaps[:, 0], among)]
+    def sample(
+        self, parameters: Parameters, state: Ints, sweeps: int, seed: int, chances: Floats
+    ) -> tuple[Floats, float, Floats]:
+        """Advance one chain in place. Return mean `states`, the share of genes hit by other causes, and hits caused.
+
+        `chances` are rough posteriors: an unlikely module is visited less often, and one with NaN never.
+        `sweeps` must be a multiple of 16.
+        """
+        among = np.flatnonzero(np.isfinite(chances))
+        periods = np.select([chances < 0.002, chances < 0.02], [16, 4], 1)
+        swaps = self._swaps[np.isfinite(chances[self._swaps[:, 0]])]
         states, others, caused = _gibbs(
             self.modules.indptr, self.modules.indices, self.c, np.ascontiguousarray(parameters.penetrances),
-            self._log_priors(parameters), parameters.p_other, state, among, swaps, sweeps, seed,
+            self._log_priors(parameters), parameters.p_other, state, among, periods, swaps, sweeps, seed,
         )  # fmt: skip
         outside = (parameters.p_other / (1 - (1 - parameters.p_other) * self.c_outside)).sum()
         return states, (others + outside) / self.genes, caused
 
-    def posterior(self, parameters: Parameters, rng: np.random.Generator, *, error: float = 0.008, most_sweeps: int = 200_000) -> Posterior:
+    def posterior(
+        self,
+        parameters: Parameters,
+        rng: np.random.Generator,
+        *,
+        error: float = 0.012,
+        most_sweeps: int = 200_000,
+    ) -> Posterior:
         """Small components exactly. The rest by chains from different starts, until each standard error is small."""
         states, sampled = np.zeros(parameters.penetrances.shape), []
         counts = np.bincount(self.components)
         states[counts[self.components] == 1] = self.alone(parameters)[counts[self.components] == 1]
         for component in np.flatnonzero(counts > 1):
             members = np.flatnonzero(self.components == component)
-            cost = len(members) * np.log(states.shape[1] + 1) + np.log(len(np.unique(self.modules[members].indices)))
+            cost = len(members) * np.log(states.shape[1] + 1) + np.log(
+                len(np.unique(self.modules[members].indices))
+            )
             if cost < np.log(MOST_ENUMERATED):
                 states[members] = self._enumerate(members, parameters)
             else:
                 sampled.append(members)
         errors, among, sweeps = np.zeros(self.size), np.concatenate([np.zeros(0, int), *sampled]), 0
-        chains = [np.where(rng.random(self.size) < share, 0, -1) for share in np.linspace(0, 1, CHAINS)]
+        chains = [np.where(rng.random(self.size) < share, 0, -1) for share in np.linspace(0, 0.3, CHAINS)]
         blocks: list[Floats] = []
-        length = min(100, most_sweeps // (2 * CHAINS))
+        length, chances = (
+            min(128, most_sweeps // (2 * CHAINS)),
+            np.where(np.isin(np.arange(self.size), among), self.alone(parameters).sum(axis=1), np.nan),
+        )
         while len(among) and sweeps < most_sweeps:
             jobs = [(chain, length, int(rng.integers(2**31))) for chain in chains]
-            chains, means = zip(*parallel_map(_advance, (self, parameters, among), jobs, "Sampling"), strict=True)  # type: ignore[assignment]
+            chains, means = zip(
+                *parallel_map(_advance, (self, parameters, chances), jobs, "Sampling"), strict=True
+            )  # type: ignore[assignment]
             blocks.append(np.array(means))
+            if len(blocks) == 1:  # the burn-in
+                chances[among] = blocks[0].sum(axis=2).max(axis=0)[among]
             sweeps += CHAINS * length
             if len(blocks) > 1:
                 states[among], errors[among] = (part[among] for part in _pooled(np.array(blocks[1:])))
-                if len(blocks) > 4 and errors.max() < error:
+                if len(blocks) > 4 and (errors * (states.sum(axis=1) > 0.3)).max() < error:
                     break
         return Posterior(states, errors, sweeps)
 
@@ -126,10 +153,10 @@ def _pooled(blocks: Floats) -> tuple[Floats, Floats]:
     return blocks.mean(axis=(0, 1)), np.maximum(between_chains, between_blocks)
 
 
-def _advance(shared: tuple[Network, Parameters, Ints], job: tuple[Ints, int, int]) -> tuple[Ints, Floats]:
-    (network, parameters, among), (state, sweeps, seed) = shared, job
+def _advance(shared: tuple[Network, Parameters, Floats], job: tuple[Ints, int, int]) -> tuple[Ints, Floats]:
+    (network, parameters, chances), (state, sweeps, seed) = shared, job
     state = state.copy()
-    return state, network.sample(parameters, state, sweeps, seed, among)[0]
+    return state, network.sample(parameters, state, sweeps, seed, chances)[0]
 
 
 def _swap_pairs(shared: sparse.csr_array) -> Ints:
@@ -139,13 +166,15 @@ def _swap_pairs(shared: sparse.csr_array) -> Ints:
     order = np.lexsort((cells.col, -overlap, cells.row))
     place = np.arange(len(order)) - cells.row[order].searchsorted(cells.row[order])
     chosen = order[(place < SWAP_PARTNERS) & (overlap[order] > 0.2)]
-    return np.unique(np.sort(np.column_stack([cells.row[chosen], cells.col[chosen]]), axis=1), axis=0).astype(np.int64)
+    return np.unique(np.sort(np.column_stack([cells.row[chosen], cells.col[chosen]]), axis=1), axis=0).astype(
+        np.int64
+    )
 
 
 @kernel
 def _gibbs(
     starts: Ints, genes: Ints, c: Floats, theta: Floats, log_priors: Floats, p_other: float, state: Ints,
-    among: Ints, swaps: Ints, sweeps: int, seed: int,
+    among: Ints, periods: Ints, swaps: Ints, sweeps: int, seed: int,
 ) -> tuple[Floats, float, Floats]:  # fmt: skip
     """`state` is each module's penetrance column, or -1 for off. Conditional chances are averaged, not draws."""
     np.random.seed(seed)
@@ -153,7 +182,7 @@ def _gibbs(
     odds, rival = np.empty(theta.shape[1]), np.empty(theta.shape[1])
     # `failing` is c times the chance that every cause of the gene fails, and `gains` is its odds.
     failing, gains = np.empty(len(c)), np.empty(len(c))
-    for _ in range(sweeps):
+    for sweep in range(sweeps):
         for g in range(len(c)):  # afresh, so that rounding cannot build up
             failing[g] = c[g] * (1 - p_other)
             gains[g] = failing[g] / (1 - failing[g])
@@ -161,25 +190,29 @@ def _gibbs(
             if state[j] >= 0:
                 _scale(failing, gains, genes[starts[j] : starts[j + 1]], 1 - theta[j, state[j]])
         for j in among:
+            if (sweep + 1) & (periods[j] - 1):
+                continue
             own = genes[starts[j] : starts[j + 1]]
             if state[j] >= 0:
                 _scale(failing, gains, own, 1 / (1 - theta[j, state[j]]))
             on = 1 / (1 + np.exp(-_weigh(gains, own, theta[j], log_priors[j], odds)))
             for k in range(len(odds)):
-                states[j, k] += on * odds[k]
+                states[j, k] += periods[j] * on * odds[k]
             if len(odds) == 1:
                 for g in own:
-                    caused[j] += on * theta[j, 0] / (1 - failing[g] * (1 - theta[j, 0]))
+                    caused[j] += periods[j] * on * theta[j, 0] / (1 - failing[g] * (1 - theta[j, 0]))
             state[j] = _draw(odds) if np.random.random() < on else -1
             if state[j] >= 0:
                 _scale(failing, gains, own, 1 - theta[j, state[j]])
-        for s in range(len(swaps)):
+        for s in range(sweep & 1, len(swaps), 2):
             # Where exactly one of two overlapping modules is on, choose again which.
             j, other = (swaps[s, 0], swaps[s, 1]) if state[swaps[s, 0]] >= 0 else (swaps[s, 1], swaps[s, 0])
             if state[j] >= 0 > state[other]:
                 own, theirs = genes[starts[j] : starts[j + 1]], genes[starts[other] : starts[other + 1]]
                 _scale(failing, gains, own, 1 / (1 - theta[j, state[j]]))
-                lead = _weigh(gains, theirs, theta[other], log_priors[other], rival) - _weigh(gains, own, theta[j], log_priors[j], odds)
+                lead = _weigh(gains, theirs, theta[other], log_priors[other], rival) - _weigh(
+                    gains, own, theta[j], log_priors[j], odds
+                )
                 if np.random.random() < 1 / (1 + np.exp(-lead)):
                     state[j], state[other], j, own = -1, _draw(rival), other, theirs
                 else:

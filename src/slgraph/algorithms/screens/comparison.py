@@ -18,7 +18,11 @@ def by_interval(scores: Floats, outcome: Floats) -> pd.DataFrame:
     top fifth has more of them. For a quantity, Wilcoxon's asks whether it is higher in the top fifth.
     """
     fifth = np.minimum(((stats.rankdata(-scores) - 0.5) / len(scores) * INTERVALS).astype(int), INTERVALS - 1)
-    table = pd.DataFrame({"interval": fifth + 1, "outcome": outcome}).groupby("interval")["outcome"].agg(genes="size", rate="mean")
+    table = (
+        pd.DataFrame({"interval": fifth + 1, "outcome": outcome})
+        .groupby("interval")["outcome"]
+        .agg(genes="size", rate="mean")
+    )
     is_binary, top = np.isin(outcome, (0, 1)).all(), fifth == fifth.min()
     values, group = (scores, outcome == 1) if is_binary else (outcome, top)
     testable = group.any() and not group.all() and np.ptp(values) > 0
@@ -44,4 +48,6 @@ def phenotype_similarity(phenotypes: sparse.csr_array, reference: Flags) -> Floa
     members = (reference & described).astype(float)
     others = members.sum() - members
     sums = profiles @ (profiles.T @ members) - members
-    return np.divide(np.maximum(sums, 0), others, out=np.full(len(members), np.nan), where=described & (others > 0))
+    return np.divide(
+        np.maximum(sums, 0), others, out=np.full(len(members), np.nan), where=described & (others > 0)
+    )

@@ -15,7 +15,9 @@ CHAINS = 2
 BURN_IN, THINNING = 10, 5
 
 
-def connectivity(network: sparse.csr_array, hits: Flags, screened: Flags, *, draws: int = 1000, seed: int = 0) -> pd.DataFrame:
+def connectivity(
+    network: sparse.csr_array, hits: Flags, screened: Flags, *, draws: int = 1000, seed: int = 0
+) -> pd.DataFrame:
     """Each measure against random sets of screened genes, and against rewirings that keep every degree."""
     network = compact(network)
     links = sparse.coo_array(sparse.triu(network))
@@ -26,10 +28,18 @@ def connectivity(network: sparse.csr_array, hits: Flags, screened: Flags, *, dra
     stubs = (np.concatenate([[0], np.cumsum(row_sizes(network))]), ends[order], mates)
     genes, rng = np.flatnonzero(hits), np.random.default_rng(seed)
     observed, pool = _measure(*stubs, genes), np.flatnonzero(screened)
-    random_sets = np.array([_measure(*stubs, rng.choice(pool, len(genes), replace=False)) for _ in range(draws)])
+    random_sets = np.array(
+        [_measure(*stubs, rng.choice(pool, len(genes), replace=False)) for _ in range(draws)]
+    )
     chains = [(len(part), int(rng.integers(2**31))) for part in np.array_split(np.arange(draws), CHAINS)]
     rewired = np.vstack(list(parallel_map(_chain, (stubs, genes), chains, "Rewiring")))
-    return pd.concat([_compare(observed, null, name) for name, null in (("random genes", random_sets), ("rewired", rewired))], ignore_index=True)
+    return pd.concat(
+        [
+            _compare(observed, null, name)
+            for name, null in (("random genes", random_sets), ("rewired", rewired))
+        ],
+        ignore_index=True,
+    )
 
 
 def _compare(observed: Ints, null: Ints, name: str) -> pd.DataFrame:
@@ -74,7 +84,12 @@ def _swap(owners: Ints, mates: Ints, present: Ints, size: int, stubs: Ints, chan
     for trial in range(len(chances)):
         p, q = stubs[trial % len(stubs)], int(chances[trial] * len(owners))
         p_mate, q_mate = mates[p], mates[q]
-        a, b, c, d = np.int64(owners[p]), np.int64(owners[p_mate]), np.int64(owners[q]), np.int64(owners[q_mate])
+        a, b, c, d = (
+            np.int64(owners[p]),
+            np.int64(owners[p_mate]),
+            np.int64(owners[q]),
+            np.int64(owners[q_mate]),
+        )
         if a == c or b == d or _has(present, a * size + c) or _has(present, b * size + d):
             continue
         for one, other in ((a, b), (c, d), (a, c), (b, d)):

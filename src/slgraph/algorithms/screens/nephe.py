@@ -40,8 +40,14 @@ class Totals:
     def of_library(self, similarity: Similarity, screened: Flags) -> "Totals":
         if screened.all():
             return self
-        squares = similarity.squares(screened)[0] if screened.mean() < 0.5 else self.squares - similarity.squares(~screened)[0]
-        return Totals(self.diagonal, similarity.apply(screened[:, None].astype(float), self.diagonal)[..., 0], squares)
+        squares = (
+            similarity.squares(screened)[0]
+            if screened.mean() < 0.5
+            else self.squares - similarity.squares(~screened)[0]
+        )
+        return Totals(
+            self.diagonal, similarity.apply(screened[:, None].astype(float), self.diagonal)[..., 0], squares
+        )
 
 
 def formulas(to_hits: Floats, to_screened: Floats, hits: Flags, screened: Flags) -> Floats:
@@ -78,8 +84,16 @@ def rank_test(similarity: Similarity, totals: Totals, hits: Flags, screened: Fla
         rows = hit_rows[p] if screened.all() else np.ascontiguousarray(hit_rows[p][:, screened])
         ones, zeros = np.ones(len(u)), np.zeros(len(u))
         shares = np.divide(1, t, out=zeros.copy(), where=t > 0)
-        for formula, (scale, a, b) in enumerate([(ones, ones, zeros), (shares, ones, zeros), (ones, *slopes)], 1):
-            results.append((f"{similarity.name}{formula}", parameter, *_mean_ranks(rows, ones, zeros, u, t, scale, a, b, y)))
+        for formula, (scale, a, b) in enumerate(
+            [(ones, ones, zeros), (shares, ones, zeros), (ones, *slopes)], 1
+        ):
+            results.append(
+                (
+                    f"{similarity.name}{formula}",
+                    parameter,
+                    *_mean_ranks(rows, ones, zeros, u, t, scale, a, b, y),
+                )
+            )
     return pd.DataFrame(results, columns=["method", "parameter", "fn_rank", "fp_rank"])
 
 
@@ -91,7 +105,9 @@ class GeneRank:
         self._roots = np.sqrt(np.maximum(row_sizes(network), 1))
         scaling = sparse.diags_array(1 / self._roots)
         links = sparse.csr_array(scaling @ compact(network.astype(bool)).astype(float) @ scaling)
-        self._walk = MatrixFunctions(links, np.zeros(self.size), [partial(_resolvent, damping=d) for d in dampings])
+        self._walk = MatrixFunctions(
+            links, np.zeros(self.size), [partial(_resolvent, damping=d) for d in dampings]
+        )
 
     def scores(self, hits: Flags) -> Floats:
         """A row per damping."""
@@ -103,14 +119,18 @@ class GeneRank:
 
     def rank_test(self, diagonals: Floats, hits: Flags, screened: Flags) -> pd.DataFrame:
         genes, roots, y = np.flatnonzero(hits), self._roots[screened], hits[screened]
-        tiles = parallel_map(_symmetric_rows, (self, screened), [genes[chunk] for chunk in batches(len(genes), TILE)], "GR")
+        tiles = parallel_map(
+            _symmetric_rows, (self, screened), [genes[chunk] for chunk in batches(len(genes), TILE)], "GR"
+        )
         rows = np.concatenate(list(tiles), axis=1)
         ones, zeros, results = np.ones(len(y)), np.zeros(len(y)), []
         for damping, own_rows, diagonal in zip(self.dampings, rows, diagonals[:, screened], strict=True):
             own_rows = own_rows.astype(float)
             diagonal[y] = own_rows[np.arange(len(genes)), np.flatnonzero(y)]
             # In the symmetric form, gene i passes rows[i, j] / root(i) to j, whose score is scaled by root(j).
-            ranks = _mean_ranks(own_rows, 1 / roots, diagonal / roots, (1 / roots[y]) @ own_rows, zeros, roots, ones, zeros, y)
+            ranks = _mean_ranks(
+                own_rows, 1 / roots, diagonal / roots, (1 / roots[y]) @ own_rows, zeros, roots, ones, zeros, y
+            )
             results.append(("GR", damping, *ranks))
         return pd.DataFrame(results, columns=["method", "parameter", "fn_rank", "fp_rank"])
 
@@ -131,10 +151,14 @@ def _own_scores(rank: GeneRank, genes: Ints) -> Floats:
 
 def _symmetric_rows(shared: tuple[GeneRank, Flags], genes: Ints) -> Floats:
     rank, screened = shared
-    return rank._walk.apply(rank._walk.unit_vectors(genes, precision(rank.size)))[:, screened].transpose(0, 2, 1)
+    return rank._walk.apply(rank._walk.unit_vectors(genes, precision(rank.size)))[:, screened].transpose(
+        0, 2, 1
+    )
 
 
-def _refitted(u: Floats, t: Floats, y: Flags, with_u: Floats, with_t: Floats, squares: Floats) -> tuple[Floats, Floats]:
+def _refitted(
+    u: Floats, t: Floats, y: Flags, with_u: Floats, with_t: Floats, squares: Floats
+) -> tuple[Floats, Floats]:
     """The slopes of u and of t after relabelling each gene. `with_u` is the similarity times u, and so on."""
     n, step = len(y), np.where(y, -1.0, 1.0)
     sum_u, sum_y, sum_t = u.sum() + step * t, y.sum() + step, t.sum()
@@ -147,12 +171,22 @@ def _refitted(u: Floats, t: Floats, y: Flags, with_u: Floats, with_t: Floats, sq
     regular = determinant > 1e-12 * trace**2
     # Where u and t are collinear or constant, the shortest solution is taken, as by least squares.
     divisor = np.where(regular, determinant, np.where(trace > 1e-12 * (t @ t), trace**2, np.inf))
-    return np.where(regular, tt * uy - ut * ty, uu * uy + ut * ty) / divisor, np.where(regular, uu * ty - ut * uy, ut * uy + tt * ty) / divisor
+    return np.where(regular, tt * uy - ut * ty, uu * uy + ut * ty) / divisor, np.where(
+        regular, uu * ty - ut * uy, ut * uy + tt * ty
+    ) / divisor
 
 
 @reordering_kernel
 def _mean_ranks(
-    rows: Floats, passes: Floats, own: Floats, u: Floats, t: Floats, scale: Floats, a: Floats, b: Floats, y: Flags
+    rows: Floats,
+    passes: Floats,
+    own: Floats,
+    u: Floats,
+    t: Floats,
+    scale: Floats,
+    a: Floats,
+    b: Floats,
+    y: Flags,
 ) -> tuple[float, float]:
     """With gene i relabelled, gene j scores a[i] scale[j] (u[j] ± passes[i] rows[i, j]) + b[i] t[j].
 

@@ -37,7 +37,9 @@ def shared_sets(memberships: sparse.csr_array) -> sparse.csr_array:
     return links
 
 
-def rescore(ranks: Floats, hits: Flags, networks: Mapping[str, sparse.csr_array], evidence: Floats | None = None) -> Rescored:
+def rescore(
+    ranks: Floats, hits: Flags, networks: Mapping[str, sparse.csr_array], evidence: Floats | None = None
+) -> Rescored:
     """`ranks` is 1 for the strongest gene and NaN for one not screened. `evidence` is minus a log p-value.
 
     Each network gives a gene the z-score of its neighbours' signal, which is 0 on average whatever its
@@ -59,7 +61,9 @@ def rescore(ranks: Floats, hits: Flags, networks: Mapping[str, sparse.csr_array]
     pinned = ranks <= max(round(count * PINNED), 3)
     if slopes.any() and pinned.any() and not pinned[screened].all():
         score[pinned] = np.nanmax(score[~pinned]) + np.log((ranks[pinned].max() + 1) / ranks[pinned])
-    return Rescored(score, prior, z.max(axis=1), signal, dict(zip(networks, slopes.tolist(), strict=True)), statistic)
+    return Rescored(
+        score, prior, z.max(axis=1), signal, dict(zip(networks, slopes.tolist(), strict=True)), statistic
+    )
 
 
 def responsible_neighbours(network: sparse.csr_array, signal: Floats, count: int = 3) -> list[list[int]]:
@@ -68,7 +72,10 @@ def responsible_neighbours(network: sparse.csr_array, signal: Floats, count: int
     strong = pulls.data > 0
     rows, columns = pulls.row[strong], pulls.col[strong]
     order = np.lexsort((columns, -pulls.data[strong], rows))
-    return [part[:count].tolist() for part in np.split(columns[order], rows[order].searchsorted(np.arange(1, len(signal))))]
+    return [
+        part[:count].tolist()
+        for part in np.split(columns[order], rows[order].searchsorted(np.arange(1, len(signal))))
+    ]
 
 
 def recurrence(network: sparse.csr_array, hits: Flags, others: list[Flags]) -> tuple[Floats, Floats]:
@@ -102,8 +109,12 @@ def _fit(x: Floats, top: Flags) -> tuple[Floats, float]:
     def loss(parameters: Floats) -> tuple[float, Floats]:
         margins = parameters[0] + x @ parameters[1:]
         residuals = special.expit(margins) - top
-        return np.logaddexp(0, margins).sum() - margins[top].sum(), np.concatenate([[residuals.sum()], residuals @ x])
+        return np.logaddexp(0, margins).sum() - margins[top].sum(), np.concatenate(
+            [[residuals.sum()], residuals @ x]
+        )
 
     start = np.concatenate([[special.logit(top.mean())], np.zeros(x.shape[1])])
-    found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", bounds=[(None, None)] + [(0, 5)] * x.shape[1])
+    found = optimize.minimize(
+        loss, start, jac=True, method="L-BFGS-B", bounds=[(None, None)] + [(0, 5)] * x.shape[1]
+    )
     return found.x[1:], float(2 * (loss(start)[0] - found.fun))

@@ -35,13 +35,18 @@ class Similarity:
 
     def apply(self, vectors: Floats, diagonal: Floats) -> Floats:
         """The product with the columns of `vectors`. `diagonal` is the one that `squares` gave."""
-        return np.concatenate(list(parallel_map(_tile_product, (self, vectors), _tiles(np.arange(self.size)), self.name)), axis=1)
+        return np.concatenate(
+            list(parallel_map(_tile_product, (self, vectors), _tiles(np.arange(self.size)), self.name)),
+            axis=1,
+        )
 
     def squares(self, among: Flags) -> tuple[Floats, Floats]:
         """Each gene's sum of squared similarities to the genes `among`, and the diagonal that was taken off those."""
         sums, diagonal = np.zeros((2, len(self.parameters), self.size))
         tiles = _tiles(np.flatnonzero(among))
-        for genes, (squared, own) in zip(tiles, parallel_map(_tile_squares, self, tiles, self.name), strict=True):
+        for genes, (squared, own) in zip(
+            tiles, parallel_map(_tile_squares, self, tiles, self.name), strict=True
+        ):
             sums += squared
             diagonal[:, genes] = own
         return sums, diagonal
@@ -93,7 +98,9 @@ class DiffusionKernel(Similarity):
         # No eigenvalue of D - A exceeds a gene's degree plus its neighbours' mean degree.
         half = max((self.degrees + self.network @ self.degrees / np.maximum(self.degrees, 1)).max(), 1) / 2
         functions = [partial(_decay, rate=beta * half) for beta in betas]
-        self._kernel = MatrixFunctions(self.network.astype(float) * (-1 / half), self.degrees / half - 1, functions)
+        self._kernel = MatrixFunctions(
+            self.network.astype(float) * (-1 / half), self.degrees / half - 1, functions
+        )
 
     def tile(self, genes: Ints, dtype: Any) -> Floats:
         return self._kernel.apply(self._kernel.unit_vectors(genes, dtype)).transpose(0, 2, 1)

@@ -166,6 +166,8 @@ def _extreme(degrees: Ints, core: Flags, inside: bool) -> int:
     """The first gene of least degree inside the core, or of greatest degree outside it."""
     best = -1
     for j in range(len(core)):
-        if core[j] == inside and (best < 0 or (degrees[j] < degrees[best] if inside else degrees[j] > degrees[best])):
+        if core[j] == inside and (
+            best < 0 or (degrees[j] < degrees[best] if inside else degrees[j] > degrees[best])
+        ):
             best = j
     return best

@@ -14,7 +14,11 @@ def read(
     labels: dict[str, Name] | None = None,
 ) -> None:  # fmt: skip
     """`msi` is a microsatellite instability score. `values` and `labels` are further features of the lines."""
-    numbers, texts, others = {"msi": msi, **(values or {})}, {"lineage": lineage, **(labels or {})}, numbered("alias", aliases)
+    numbers, texts, others = (
+        {"msi": msi, **(values or {})},
+        {"lineage": lineage, **(labels or {})},
+        numbered("alias", aliases),
+    )
     check_property_names([*numbers, *texts])
     rows = load.rows({"id": id, "name": name_column, **others, **numbers, **texts})
     rows = rows.assign(

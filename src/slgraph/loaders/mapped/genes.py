@@ -41,7 +41,9 @@ def read_phenotype(
     if value is None:
         values = np.full(len(rows), float(not tested))
     elif yes:
-        values = np.select([rows["value"].isin(yes), rows["value"].isin(no) if no else rows["value"] != ""], [1, 0], np.nan)
+        values = np.select(
+            [rows["value"].isin(yes), rows["value"].isin(no) if no else rows["value"] != ""], [1, 0], np.nan
+        )
     else:
         values = load.flags(rows["value"])
     rows = load.keep(rows.assign(has=values == 1), ~np.isnan(values), "with no clear call", "value")

@@ -19,7 +19,9 @@ def read(load: Load, *, negative: float = -0.12, positive: float = 0.16, max_p: 
         strong = ((rows["score"] < negative) | (rows["score"] > positive)) & (rows["p_value"] < max_p)
         rows = load.keep(rows, strong, "with no significant interaction", "query")
         alleles = rows["query_allele"] + " x " + rows["array_allele"]
-        rows = load.keep(rows.assign(alleles=alleles), ~alleles.str.contains("supp"), "with a suppressor", "alleles")
+        rows = load.keep(
+            rows.assign(alleles=alleles), ~alleles.str.contains("supp"), "with a suppressor", "alleles"
+        )
         orfs = {side: rows[side].str.replace("_.*", "", regex=True) for side in ("query", "array")}
         rows = load.pairs(rows.assign(**orfs), ["query"], ["array"])
         rows = rows.assign(system=np.where(rows["score"] < 0, "Negative Genetic", "Positive Genetic"))

@@ -26,7 +26,7 @@ def read(load: Load, *, non_sl: bool | None = None) -> None:
     table = load.table(GENES.values())
     rows = load.pairs(table.select(GENES, EVIDENCE), ["id_a", "name_a"], ["id_b", "name_b"])
     lists = {name: _items(rows[name]) for name in ("sources", "papers", "cell_lines")}
-    lists["papers"] = lists["papers"].str.replace(r"(^|\|)(\d+)", r"\1PMID:\2", regex=True)
+    lists["papers"] = lists["papers"].map(_pubmed_ids).astype("str")
     rows = rows.assign(**lists, evidence=lists["sources"].map(_evidence_kinds).astype("str"), hit=False)
     if non_sl is None:
         named_so = "nonsl" in load.path.name.lower().replace(".", "").replace("_", "")
@@ -34,12 +34,25 @@ def read(load: Load, *, non_sl: bool | None = None) -> None:
     denied = np.asarray(rows["relation"].str.lower().str.startswith("non")) | non_sl
     load.add("sl", "SYNTHETIC_LETHAL", rows[~denied], "evidence", "sources", "papers", "cell_lines")
     misses = rows[denied]
-    tested = load.keep(misses, misses["evidence"].str.contains(EXPERIMENTAL), "that were never tested", "sources")
+    tested = load.keep(
+        misses, misses["evidence"].str.contains(EXPERIMENTAL), "that were never tested", "sources"
+    )
     load.add("tested", "TESTED_WITH", tested, "hit", "papers", "cell_lines")
 
 
 def _items(cells: pd.Series) -> pd.Series:
-    return cells.str.replace(r"[;/](?=\d{5})|;", "|", regex=True).str.replace(r"\b(null|NA)\b", "", regex=True)
+    return cells.str.replace(r"[;/](?=\d{5})|;", "|", regex=True).str.replace(
+        r"\b(null|NA)\b", "", regex=True
+    )
+
+
+def _pubmed_ids(papers: str) -> str:
+    """Some cells hold cell lines, or ids that a spreadsheet ran together. Only real ids are kept."""
+    return "|".join(
+        f"PMID:{paper}"
+        for paper in map(str.strip, papers.split("|"))
+        if paper.isdecimal() and len(paper) < 10
+    )
 
 
 def _evidence_kinds(sources: str) -> str:

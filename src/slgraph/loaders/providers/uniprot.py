@@ -26,14 +26,19 @@ def read_tsv(load: Load) -> None:
             genes = genes.where(genes != "", column)
         rows = load.split(rows.assign(gene=genes), "gene", ";")
         rows = rows.assign(
-            entrez=rows["entrez"].str.removesuffix(";"), last=rows["names"].str.replace(r".* ", "", regex=True)
+            entrez=rows["entrez"].str.removesuffix(";"),
+            last=rows["names"].str.replace(r".* ", "", regex=True),
         )
         rows = load.genes(rows, "source", "gene", "entrez", "last")
         add_proteins(load, rows)
-        if (known := rows[(rows["entrez"].str.isdecimal() & ~rows.index.duplicated(keep=False)).to_numpy()]).size:
+        if (
+            known := rows[(rows["entrez"].str.isdecimal() & ~rows.index.duplicated(keep=False)).to_numpy()]
+        ).size:
             unclaimed = [not load.resolver.by_id(entrez) for entrez in known["entrez"]]
             load.describe("names", known[unclaimed].assign(ids=known["entrez"][unclaimed]), "ids")
-        domains = rows.assign(domain=rows["domain"].str.split(";")).explode("domain").astype({"domain": "str"})
+        domains = (
+            rows.assign(domain=rows["domain"].str.split(";")).explode("domain").astype({"domain": "str"})
+        )
         add_domains(load, domains[(domains["domain"] != "").to_numpy()])
 
 

@@ -47,7 +47,9 @@ def sl_evaluate(
         raise InputError("Give at least 2 folds and 1 repeat.")
     by_paper = split == "paper" and test is None
     if features == "groups" and not (by_paper and model == "metasl"):
-        raise InputError("--features groups belongs to the paper's protocol: add --model metasl --split paper.")
+        raise InputError(
+            "--features groups belongs to the paper's protocol: add --model metasl --split paper."
+        )
 
     def read(context: Context) -> tuple[Inputs, list[Listed | None]]:
         species = context.organism(organism).name
@@ -56,11 +58,15 @@ def sl_evaluate(
 
     inputs, (given, held) = pull(graph, read)
     rng = np.random.default_rng(seed)
-    known, genes = (Labels.of(given[0]), _genes_in(given)) if given else (inputs.labels, inputs.evidence.candidates)
+    known, genes = (
+        (Labels.of(given[0]), _genes_in(given)) if given else (inputs.labels, inputs.evidence.candidates)
+    )
     if features == "metasl" and split != "screens":
         known = Labels(known.reported)
     asked = [genes, _genes_in(held) if held else genes, *key_pairs(known.tested["key"].to_numpy())]
-    prepared = models.prepare_features(inputs, model, only_metasl=features != "all", genes=np.concatenate(asked))
+    prepared = models.prepare_features(
+        inputs, model, only_metasl=features != "all", genes=np.concatenate(asked)
+    )
     results, fit = evaluation.Results(rng), partial(models.fit, model)
     if by_paper:
         _require_labels(known, genes)
@@ -74,12 +80,19 @@ def sl_evaluate(
     chosen = [_test_fold(known, genes, held, rng)] if held else _folds(split, known, genes, given, folds, rng)
     chosen = [fold for fold in chosen if fold.is_lethal.any() and not fold.is_lethal.all()]
     if not chosen:
-        needs = {"s": "a screen of pairs with hits and misses", "y": "pairs with years on both sides of that one"}
-        raise MissingDataError(f"This split leaves nothing to test: it needs {needs.get(split[0], 'more lethal pairs')}.")
+        needs = {
+            "s": "a screen of pairs with hits and misses",
+            "y": "pairs with years on both sides of that one",
+        }
+        raise MissingDataError(
+            f"This split leaves nothing to test: it needs {needs.get(split[0], 'more lethal pairs')}."
+        )
     for fold in track(chosen, "Folds"):
-        scores = {model: evaluation.model_scores(fit, prepared, fold, rng)} | evaluation.baselines(prepared, fold)
-        results.add(fold, scores)
-    return results.table(each_fold=split == "screens" and not held).assign(split="test file" if held else split)
+        scores = {model: evaluation.model_scores(fit, prepared, fold, rng)} | evaluation.baselines(
+            prepared, fold
+        )
+        (results.add_screen if split == "screens" and not held else results.add)(fold, scores)
+    return results.table().assign(split="test file" if held else split)
 
 
 def sl_importance(graph: Graph, *, organism: str | None = None, seed: int = 0) -> pd.DataFrame:
@@ -90,12 +103,16 @@ def sl_importance(graph: Graph, *, organism: str | None = None, seed: int = 0) -
 
     def read(context: Context) -> Inputs:
         trained = [name for name in context.catalogue.organisms() if context.about(name, "sl")]
-        return pull_inputs(context, context.organism(organism or ("yeast" if "yeast" in trained else None)).name)
+        return pull_inputs(
+            context, context.organism(organism or ("yeast" if "yeast" in trained else None)).name
+        )
 
     inputs = pull(graph, read)
     _require_labels(inputs.labels, inputs.evidence.candidates)
     features = models.prepare_features(inputs, "metasl")
-    examples = metasl.balanced_examples(features, inputs.labels, inputs.evidence.candidates, np.random.default_rng(seed))
+    examples = metasl.balanced_examples(
+        features, inputs.labels, inputs.evidence.candidates, np.random.default_rng(seed)
+    )
     table = metasl.importance(*examples, seed)
     agreement = table[["svm", "lasso", "gain_ratio"]].abs().corr(method="spearman")
     inform(
@@ -103,12 +120,16 @@ def sl_importance(graph: Graph, *, organism: str | None = None, seed: int = 0) -
         f"LASSO's and {agreement['svm']['gain_ratio']:.2f} with gain ratio's."
     )
     table.insert(0, "feature", features.names)
-    table = table.assign(group=[BY_NAME[name].group for name in features.names]).sort_values("svm_rank", ignore_index=True)
+    table = table.assign(group=[BY_NAME[name].group for name in features.names]).sort_values(
+        "svm_rank", ignore_index=True
+    )
     table.attrs["agreement"] = agreement.to_dict()
     return table
 
 
-def _folds(split: str, labels: Labels, genes: Ints, given: Listed | None, count: int, rng: np.random.Generator) -> Iterable[splits.Fold]:
+def _folds(
+    split: str, labels: Labels, genes: Ints, given: Listed | None, count: int, rng: np.random.Generator
+) -> Iterable[splits.Fold]:
     negatives = given[1] if given else None
     if split == "screens":
         return splits.screen_folds(labels, genes)
@@ -131,7 +152,10 @@ def _test_fold(labels: Labels, genes: Ints, held: Listed, rng: np.random.Generat
 
 def _listed(context: Context, organism: str, pairs: PairList) -> Listed:
     rows = read_pairs(pairs, context.known(), organism)
-    keys, labels = listed_keys(rows, context.genes(organism)), np.asarray(rows.get("label", np.ones(len(rows))))
+    keys, labels = (
+        listed_keys(rows, context.genes(organism)),
+        np.asarray(rows.get("label", np.ones(len(rows)))),
+    )
     positives = np.unique(keys[(keys >= 0) & (labels == 1)])
     negatives = np.setdiff1d(keys[(keys >= 0) & (labels == 0)], positives)
     if unused := len(rows) - len(positives) - len(negatives):
@@ -145,4 +169,6 @@ def _genes_in(listed: Listed) -> Ints:
 
 def _require_labels(labels: Labels, genes: Ints) -> None:
     if len(labels.positives_among(genes)) < 2 * LEAST_REPORTED:
-        raise MissingDataError(f"This needs at least {2 * LEAST_REPORTED} reported SL pairs: load some, or give --labels.")
+        raise MissingDataError(
+            f"This needs at least {2 * LEAST_REPORTED} reported SL pairs: load some, or give --labels."
+        )

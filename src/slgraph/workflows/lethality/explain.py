@@ -35,7 +35,9 @@ def explain(graph: Graph, gene_a: str, gene_b: str, *, organism: str | None = No
         pair = [first, context.gene(gene_b, species)[1]]
         if pair[0] == pair[1]:
             raise InputError(f"{gene_a} and {gene_b} are one gene: give two.")
-        rows = [row for part in (_known, _panel, _paths, _from_yeast) for row in part(context, species, *pair)]
+        rows = [
+            row for part in (_known, _panel, _paths, _from_yeast) for row in part(context, species, *pair)
+        ]
         return species, pair, rows, bool(context.about(species, "sl", "tested"))
 
     species, pair, rows, learnable = pull(graph, read)
@@ -56,22 +58,38 @@ def _score(graph: Graph, organism: str, pair: list[str]) -> Iterator[Row]:
     model: DefaultModel
     model, features = run.obtain(graph, inputs, np.concatenate([a, b]))
     values = features.values(a, b)
-    meaning = "the chance of a hit in a screen of paralogs" if model.is_calibrated(values)[0] else "for ranking, not a probability"
+    meaning = (
+        "the chance of a hit in a screen of paralogs"
+        if model.is_calibrated(values)[0]
+        else "for ranking, not a probability"
+    )
     yield "prediction", "score", float(model(values, a, b)[0]), meaning
     moves = model.contributions(values[:, 0])
     for index in np.argsort(-np.abs(moves))[: min(FEATURES_SHOWN, np.count_nonzero(moves))]:
         verdict = f"is {values[index, 0]:.3g}, which {'raises' if moves[index] > 0 else 'lowers'} the score"
         yield "feature", BY_NAME[features.names[index]].words, float(moves[index]), verdict
     if model.popularity is not None and not model.is_calibrated(values)[0]:
-        yield "feature", "hub discount", float(-model.popularity[a][0] - model.popularity[b][0]), "for how well these genes score with any gene"
+        yield (
+            "feature",
+            "hub discount",
+            float(-model.popularity[a][0] - model.popularity[b][0]),
+            "for how well these genes score with any gene",
+        )
     for gene in np.concatenate([a, b]):
         if inputs.evidence.little_known[gene]:
             yield "caution", inputs.genes.symbols[gene], np.nan, "is little studied"
         if gene not in inputs.evidence.candidates:
-            yield "caution", inputs.genes.symbols[gene], np.nan, "is essential or not protein-coding, unlike the genes that the model learnt from"
+            yield (
+                "caution",
+                inputs.genes.symbols[gene],
+                np.nan,
+                "is essential or not protein-coding, unlike the genes that the model learnt from",
+            )
 
 
-def _between(context: Context, kind: str, organism: str, subject: str, a: str, b: str, **defaults: object) -> pd.DataFrame:
+def _between(
+    context: Context, kind: str, organism: str, subject: str, a: str, b: str, **defaults: object
+) -> pd.DataFrame:
     edges = context.edges(kind, organism, subject, [a], **defaults)
     return edges[edges["target"] == b].sort_values("origin")
 
@@ -79,24 +97,60 @@ def _between(context: Context, kind: str, organism: str, subject: str, a: str, b
 def _known(context: Context, organism: str, a: str, b: str) -> Iterator[Row]:
     known = known_pairs(context, organism, [a])
     yield "known", next(iter(known["known"][known["target"] == b]), NOVEL), np.nan, ""
-    for row in _between(context, "SYNTHETIC_LETHAL", organism, "sl", a, b, evidence=[], papers=[]).itertuples():
-        yield "papers", row.origin, np.nan, f"{', '.join(row.evidence)}: {', '.join(row.papers) or 'no paper given'}"
-    for row in _between(context, "GENETIC_INTERACTION", organism, "genetic", a, b, system="", score=np.nan, papers=[]).itertuples():
+    for row in _between(
+        context, "SYNTHETIC_LETHAL", organism, "sl", a, b, evidence=[], papers=[]
+    ).itertuples():
+        yield (
+            "papers",
+            row.origin,
+            np.nan,
+            f"{', '.join(row.evidence)}: {', '.join(row.papers) or 'no paper given'}",
+        )
+    for row in _between(
+        context, "GENETIC_INTERACTION", organism, "genetic", a, b, system="", score=np.nan, papers=[]
+    ).itertuples():
         yield "genetic interaction", row.origin, row.score, ", ".join([row.system, *row.papers])
-    tests = _between(context, "TESTED_WITH", organism, "tested", a, b, hit=False, score=np.nan, cell_lines=[], hit_lines=[], line_scores=[])
+    tests = _between(
+        context,
+        "TESTED_WITH",
+        organism,
+        "tested",
+        a,
+        b,
+        hit=False,
+        score=np.nan,
+        cell_lines=[],
+        hit_lines=[],
+        line_scores=[],
+    )
     for row in tests.itertuples():
         scores = [f" {score:.2f}" for score in row.line_scores] or [""] * len(row.cell_lines)
-        lines = [line + score + " (hit)" * (line in row.hit_lines) for line, score in zip(row.cell_lines, scores, strict=True)]
-        yield "screen", row.origin, row.score, ("hit" if row.hit else "miss") + ": " * bool(lines) + ", ".join(lines)
+        lines = [
+            line + score + " (hit)" * (line in row.hit_lines)
+            for line, score in zip(row.cell_lines, scores, strict=True)
+        ]
+        yield (
+            "screen",
+            row.origin,
+            row.score,
+            ("hit" if row.hit else "miss") + ": " * bool(lines) + ", ".join(lines),
+        )
 
 
 def _panel(context: Context, organism: str, a: str, b: str) -> Iterator[Row]:
     properties = {"effect": 0.0, "fdr": 1.0, "alteration": "", "altered_lines": [], "unaltered_lines": []}
-    edges = context.view.edges("DEPENDS_ON_WHEN_ALTERED", context.about(organism, "panel"), properties, around=[a, b], outgoing=True)
+    edges = context.view.edges(
+        "DEPENDS_ON_WHEN_ALTERED", context.about(organism, "panel"), properties, around=[a, b], outgoing=True
+    )
     symbols = context.view.names([a, b])
     for row in edges[edges["target"].isin([a, b]) & (edges["source"] != edges["target"])].itertuples():
         what = f"lines with {row.alteration} of {symbols[row.source]} depend more on {symbols[row.target]}"
-        yield "panel", what, row.effect, f"FDR {row.fdr:.2g}; test in {', '.join(row.altered_lines)} against unaltered {', '.join(row.unaltered_lines)}"
+        yield (
+            "panel",
+            what,
+            row.effect,
+            f"FDR {row.fdr:.2g}; test in {', '.join(row.altered_lines)} against unaltered {', '.join(row.unaltered_lines)}",
+        )
 
 
 def _paths(context: Context, organism: str, a: str, b: str) -> Iterator[Row]:
@@ -107,16 +161,28 @@ def _paths(context: Context, organism: str, a: str, b: str) -> Iterator[Row]:
     for words, (kind, subject) in SHARED.items():
         edges = context.edges(kind, organism, subject, [a, b])
         if shared := set(edges["target"][edges["source"] == a]) & set(edges["target"][edges["source"] == b]):
-            yield "path", f"shared {words}", len(shared), some(sorted(context.view.names(sorted(shared)).values()), 6)
+            yield (
+                "path",
+                f"shared {words}",
+                len(shared),
+                some(sorted(context.view.names(sorted(shared)).values()), 6),
+            )
 
 
 def _from_yeast(context: Context, organism: str, a: str, b: str) -> Iterator[Row]:
-    orthologs = context.view.edges("ORTHOLOG_OF", context.catalogue.about(ortholog_topic(organism, "yeast")), around=[a, b])
+    orthologs = context.view.edges(
+        "ORTHOLOG_OF", context.catalogue.about(ortholog_topic(organism, "yeast")), around=[a, b]
+    )
     own, theirs = (sorted(set(orthologs["target"][orthologs["source"] == gene])) for gene in (a, b))
     known = known_pairs(context, "yeast", own)
     symbols = context.view.names([*own, *theirs])
     for row in known[known["target"].isin(theirs)].itertuples():
-        yield "yeast", f"{symbols[row.source]}-{symbols[row.target]}", np.nan, f"orthologs, {row.known}: {row.papers}"
+        yield (
+            "yeast",
+            f"{symbols[row.source]}-{symbols[row.target]}",
+            np.nan,
+            f"orthologs, {row.known}: {row.papers}",
+        )
     transfers = _between(context, "PREDICTED_SL", organism, "transfer", a, b, path="")
     for path in sorted(transfers["path"])[:1]:
         yield "yeast", "transferred", np.nan, path

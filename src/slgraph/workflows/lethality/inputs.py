@@ -40,7 +40,12 @@ class Inputs:
 
 def evidence_topics(organism: str) -> list[str]:
     from_yeast = [ortholog_topic(organism, "yeast"), "yeast:sl"] if organism != "yeast" else []
-    return [*(f"{organism}:{subject}" for subject in SUBJECTS), ONTOLOGY, f"{ANY_ORGANISM}:domain-pairs", *from_yeast]
+    return [
+        *(f"{organism}:{subject}" for subject in SUBJECTS),
+        ONTOLOGY,
+        f"{ANY_ORGANISM}:domain-pairs",
+        *from_yeast,
+    ]
 
 
 def model_topics(organism: str) -> list[str]:
@@ -59,7 +64,9 @@ def pull_inputs(context: Context, organism: str, *, all_evidence: bool = False) 
         return genes.fingerprint, context.catalogue.provenance("", topics, {})["inputs_fingerprint"]
 
     with step(f"Reading the {organism} graph"):
-        evidence = cached("evidence", content(evidence_topics(organism)), lambda: _evidence(context, organism))
+        evidence = cached(
+            "evidence", content(evidence_topics(organism)), lambda: _evidence(context, organism)
+        )
         label_content = content([f"{organism}:{subject}" for subject in LABEL_SUBJECTS]), all_evidence
         labels = cached("labels", label_content, lambda: _labels(context, organism, all_evidence))
     return Inputs(organism, genes, evidence, labels)
@@ -67,7 +74,9 @@ def pull_inputs(context: Context, organism: str, *, all_evidence: bool = False) 
 
 def reported_pairs(context: Context, organism: str, all_evidence: bool = False) -> pd.DataFrame:
     """`key`, `weight` and `year` of each reported lethal pair."""
-    edges = context.edges("SYNTHETIC_LETHAL", organism, "sl", evidence=[EXPERIMENTAL], papers=[""], year=np.inf)
+    edges = context.edges(
+        "SYNTHETIC_LETHAL", organism, "sl", evidence=[EXPERIMENTAL], papers=[""], year=np.inf
+    )
     edges = edges[np.array([all_evidence or EXPERIMENTAL in kinds for kinds in edges["evidence"]], bool)]
     reports = edges.assign(key=context.genes(organism).keys(edges)).explode("papers")
     reports = reports.rename(columns={"papers": "paper"}).sort_values(["key", "year"])
@@ -84,8 +93,13 @@ def pull_orthologs(context: Context, organism: str, other: str) -> sparse.csr_ar
 
 def pull_phenotype(context: Context, organism: str, phenotype: str) -> Floats:
     """1 where any dataset says that a gene has it, 0 where it was only found lacking, NaN if untested."""
-    genes, calls = context.genes(organism), context.edges("HAS_PHENOTYPE", organism, f"phenotype {phenotype}", value=True)
-    return np.select([genes.mask(calls["source"][calls["value"]]), genes.mask(calls["source"])], [1.0, 0.0], np.nan)
+    genes, calls = (
+        context.genes(organism),
+        context.edges("HAS_PHENOTYPE", organism, f"phenotype {phenotype}", value=True),
+    )
+    return np.select(
+        [genes.mask(calls["source"][calls["value"]]), genes.mask(calls["source"])], [1.0, 0.0], np.nan
+    )
 
 
 def _labels(context: Context, organism: str, all_evidence: bool) -> Labels:
@@ -116,12 +130,19 @@ def _evidence(context: Context, organism: str) -> Evidence:
     for subject in ("complexes", "pathways", "coessential"):
         setattr(evidence, subject, genes.memberships(context.edges("MEMBER_OF", organism, subject))[0])
     paralogs = context.edges("PARALOG_OF", organism, "paralogs", identity=np.nan)
-    evidence.paralogs, evidence.identity = genes.network(paralogs), genes.network(paralogs.dropna(), "identity")
+    evidence.paralogs, evidence.identity = (
+        genes.network(paralogs),
+        genes.network(paralogs.dropna(), "identity"),
+    )
     evidence.domains, domains = genes.memberships(context.edges("HAS_DOMAIN", organism, "domains"))
     bound = context.edges("BINDS", ANY_ORGANISM, "domain-pairs")
     ends = np.array([domains.get_indexer(bound[end]) for end in ("source", "target")])
     evidence.domain_pairs = adjacency(*ends[:, (ends >= 0).all(axis=0)], len(domains))
-    if organism != "yeast" and context.about("yeast", "sl") and context.catalogue.about(ortholog_topic(organism, "yeast")):
+    if (
+        organism != "yeast"
+        and context.about("yeast", "sl")
+        and context.catalogue.about(ortholog_topic(organism, "yeast"))
+    ):
         orthologs = pull_orthologs(context, organism, "yeast")
         in_yeast = Labels(reported_pairs(context, "yeast")).network(orthologs.shape[1]).astype(bool)
         evidence.conserved = sparse.csr_array(orthologs @ in_yeast @ orthologs.T)
@@ -129,7 +150,9 @@ def _evidence(context: Context, organism: str) -> Evidence:
     essential = np.fmax(lethal_alone, pull_phenotype(context, organism, "common essential"))
     if (essential == 1).any():
         # A bare list of essential genes implies that the others are not.
-        evidence.values["essential"] = essential if (essential == 0).any() else np.where(genes.coding, essential == 1, np.nan)
+        evidence.values["essential"] = (
+            essential if (essential == 0).any() else np.where(genes.coding, essential == 1, np.nan)
+        )
     _ = evidence.predicted_complexes, evidence.neighbours  # slow to derive, so they go into the cache too
     return evidence
 
@@ -138,11 +161,15 @@ def _purification_scores(context: Context, organism: str) -> sparse.csr_array:
     """The user's own scores, such as C2S, or else socio-affinity."""
     genes = context.genes(organism)
     if context.about(organism, "purification-scores"):
-        return genes.network(context.edges("COPURIFIES_WITH", organism, "purification-scores", score=0.0), "score")
+        return genes.network(
+            context.edges("COPURIFIES_WITH", organism, "purification-scores", score=0.0), "score"
+        )
     baits, preys = (context.edges(kind, organism, "purifications") for kind in ("BAIT", "PREY"))
     runs = pd.Index(np.unique(baits["source"]))
     matrices = (
-        incidence(runs.get_indexer(edges["source"]), genes.positions(edges["target"]), (len(runs), len(genes)))
+        incidence(
+            runs.get_indexer(edges["source"]), genes.positions(edges["target"]), (len(runs), len(genes))
+        )
         for edges in (baits, preys)
     )
     return socio_affinity(*matrices) if len(runs) else EMPTY

@@ -26,23 +26,35 @@ ModelName = Literal["default", "metasl"]
 FITS: dict[str, Fit] = {"default": fit_default, "metasl": fit_metasl}
 
 
-def prepare_features(inputs: Inputs, model: str, *, only_metasl: bool = False, genes: Ints | None = None) -> FeatureSet:
+def prepare_features(
+    inputs: Inputs, model: str, *, only_metasl: bool = False, genes: Ints | None = None
+) -> FeatureSet:
     """The model's features whose sources are loaded, for the candidates and for `genes`."""
     if model not in FITS:
         raise InputError(f"There is no model '{model}': choose {' or '.join(FITS)}.")
     names = available(inputs.evidence, METASL_GROUPS if only_metasl or model == "metasl" else None)
     if not names:
-        raise MissingDataError(f"MetaSL's features need {inputs.organism} GO annotations, interactions or the like: load some.")
+        raise MissingDataError(
+            f"MetaSL's features need {inputs.organism} GO annotations, interactions or the like: load some."
+        )
     if missing := [f.name for f in FEATURES if f.group in METASL_GROUPS and f.name not in names]:
         sources = dict.fromkeys(BY_NAME[name].needs[0] for name in missing)
-        note(f"No {inputs.organism} data is loaded for {', '.join(sources)}, which leaves out {some(missing, 17)}.")
+        note(
+            f"No {inputs.organism} data is loaded for {', '.join(sources)}, which leaves out {some(missing, 17)}."
+        )
     with step("Preparing features"):
-        return FeatureSet(inputs.evidence, names, np.union1d(inputs.evidence.candidates, [] if genes is None else genes).astype(int))
+        return FeatureSet(
+            inputs.evidence,
+            names,
+            np.union1d(inputs.evidence.candidates, [] if genes is None else genes).astype(int),
+        )
 
 
 def fit(name: str, features: FeatureSet, labels: Labels, genes: Ints, rng: np.random.Generator) -> Model:
     if name == "metasl" and len(labels.positives_among(genes)) < LEAST_REPORTED:
-        raise MissingDataError(f"MetaSL needs at least {LEAST_REPORTED} reported SL pairs: load some, as from BioGRID.")
+        raise MissingDataError(
+            f"MetaSL needs at least {LEAST_REPORTED} reported SL pairs: load some, as from BioGRID."
+        )
     with step(f"Fitting the {name} model"):
         return FITS[name](features, labels, genes, rng)
 
@@ -58,7 +70,9 @@ def note_limits(model: Model, organism: str) -> None:
 class ModelRun:
     """The run that holds one organism's fitted model. Made while reading, used afterwards."""
 
-    def __init__(self, context: Context, organism: str, model: str, seed: int | None, all_evidence: bool | None) -> None:
+    def __init__(
+        self, context: Context, organism: str, model: str, seed: int | None, all_evidence: bool | None
+    ) -> None:
         """Settings that are None are those of the stored model, so that scores agree with its predictions."""
         self.organism, self.model, self.name = organism, model, f"{organism} {model} model"
         earlier = context.catalogue.named("Run", self.name)
@@ -79,9 +93,17 @@ class ModelRun:
             features = FeatureSet(inputs.evidence, model.names.tolist(), genes)
         else:
             features = prepare_features(inputs, self.model, genes=genes)
-            model = fit(self.model, features, inputs.labels, inputs.evidence.candidates, np.random.default_rng(self.seed))
+            model = fit(
+                self.model,
+                features,
+                inputs.labels,
+                inputs.evidence.candidates,
+                np.random.default_rng(self.seed),
+            )
             node = f"model:{self.name}"
-            fitted = pd.DataFrame({"source": [run_id(self.name)], "target": node, "arrays": [model.to_bytes()]})
+            fitted = pd.DataFrame(
+                {"source": [run_id(self.name)], "target": node, "arrays": [model.to_bytes()]}
+            )
             facts = Facts({"Model": pd.DataFrame({"id": [node], "name": self.name})}, {"FITTED": fitted})
             facts.details["features"] = features.names
             writer.write(graph, "Run", self.name, facts, self._provenance | {"organism": self.organism})

@@ -52,7 +52,10 @@ def partners(
     fresh = _score_now(graph, species, gene_id, model) if score_now else None
     found, drivers = pull(
         graph,
-        lambda c: (_collect(c, species, gene_id, model, fresh), driver_genes(c, species, cancer_type) if cancer_type else []),
+        lambda c: (
+            _collect(c, species, gene_id, model, fresh),
+            driver_genes(c, species, cancer_type) if cancer_type else [],
+        ),
     )
     rows = found.rows
     for remark in found.remarks:
@@ -72,7 +75,9 @@ def partners(
     rows = rows.assign(rank=np.arange(len(rows)) + 1)
     shown = (rows["rank"] <= (top or DEFAULT_TOP)) | ((rows["supported"] == 2) & (top is None))
     if hidden := (~shown & (rows["supported"] == 2)).sum():
-        inform(f"{hidden:,} more partners of {found.symbol} have experimental support: leave out --top to see them.")
+        inform(
+            f"{hidden:,} more partners of {found.symbol} have experimental support: leave out --top to see them."
+        )
     if found.rows.empty:
         note(f"No SL pair is known or predicted for {found.symbol}.")
     first = ["partner", "score", "rank", "known", "method", "yeast_pair", "panel", "paralog", "inhibitors"]
@@ -80,7 +85,10 @@ def partners(
 
 
 def prediction_run(context: Context, organism: str, model: str | None = None) -> Entry | None:
-    runs = (context.about(organism, f"predictions {name}") for name in ([model] if model else ["default", "metasl"]))
+    runs = (
+        context.about(organism, f"predictions {name}")
+        for name in ([model] if model else ["default", "metasl"])
+    )
     return next((run[0] for run in runs if run), None)
 
 
@@ -94,19 +102,45 @@ def _score_now(graph: Graph, organism: str, gene: str, model: Method | None) -> 
         return None
 
 
-def _collect(context: Context, organism: str, gene: str, model: Method | None, fresh: pd.DataFrame | None) -> _Found:
+def _collect(
+    context: Context, organism: str, gene: str, model: Method | None, fresh: pd.DataFrame | None
+) -> _Found:
     view, run = context.view, prediction_run(context, organism, model)
     transfers = context.about(organism, "transfer")
     runs = [run] if run and fresh is None else []
     properties = {"score": np.nan, "calibrated": False, "method": ""}
-    scored = pd.concat([fresh, *(view.edges(kind, runs, properties, around=[gene], outgoing=True) for kind in ("PREDICTED_SL", "SCORED_WITH"))])
-    transferred = view.edges("PREDICTED_SL", transfers, {"score": np.nan, "yeast_pair": "", "basis": "", "ortholog": ""}, around=[gene], outgoing=True)
-    panel = view.edges("DEPENDS_ON_WHEN_ALTERED", context.about(organism, "panel"), {"fdr": 1.0, "alteration": "", "effect": 0.0}, around=[gene], outgoing=True)
+    scored = pd.concat(
+        [
+            fresh,
+            *(
+                view.edges(kind, runs, properties, around=[gene], outgoing=True)
+                for kind in ("PREDICTED_SL", "SCORED_WITH")
+            ),
+        ]
+    )
+    transferred = view.edges(
+        "PREDICTED_SL",
+        transfers,
+        {"score": np.nan, "yeast_pair": "", "basis": "", "ortholog": ""},
+        around=[gene],
+        outgoing=True,
+    )
+    panel = view.edges(
+        "DEPENDS_ON_WHEN_ALTERED",
+        context.about(organism, "panel"),
+        {"fdr": 1.0, "alteration": "", "effect": 0.0},
+        around=[gene],
+        outgoing=True,
+    )
     panel = panel[panel["target"] != gene].sort_values("fdr").drop_duplicates("target")
     known = known_pairs(context, organism, [gene])
-    listed = [transferred] if model == "transfer" else [scored, transferred, panel, known[known["supported"] > 0]]
+    listed = (
+        [transferred] if model == "transfer" else [scored, transferred, panel, known[known["supported"] > 0]]
+    )
     ids = pd.Index(np.unique(pd.concat(listed)["target"]), dtype="str")
-    scored, transferred, panel, known = (table.set_index("target").reindex(ids) for table in (scored, transferred, panel, known))
+    scored, transferred, panel, known = (
+        table.set_index("target").reindex(ids) for table in (scored, transferred, panel, known)
+    )
 
     by_model = scored["score"].notna()
     symbols = view.names([gene, *ids])
@@ -115,11 +149,21 @@ def _collect(context: Context, organism: str, gene: str, model: Method | None, f
             "partner": ids.map(symbols),
             "score": scored["score"].fillna(transferred["score"] if not by_model.any() else np.nan),
             "known": known["known"].fillna(NOVEL),
-            "method": scored["method"].fillna(pd.Series("transfer", ids).where(transferred["score"].notna(), "")),
-            "yeast_pair": (transferred["yeast_pair"] + " (" + transferred["basis"] + ", " + transferred["ortholog"] + ")").fillna(""),
-            "panel": (panel["alteration"] + ", FDR " + panel["fdr"].map("{:.2g}".format).astype("str")).fillna(""),
+            "method": scored["method"].fillna(
+                pd.Series("transfer", ids).where(transferred["score"].notna(), "")
+            ),
+            "yeast_pair": (
+                transferred["yeast_pair"] + " (" + transferred["basis"] + ", " + transferred["ortholog"] + ")"
+            ).fillna(""),
+            "panel": (
+                panel["alteration"] + ", FDR " + panel["fdr"].map("{:.2g}".format).astype("str")
+            ).fillna(""),
             **_annotations(context, organism, gene, ids),
-            "note": np.select([ids.isin(run["little_known"] if run else []), scored["calibrated"].eq(True)], ["little studied", "score is a probability"], ""),
+            "note": np.select(
+                [ids.isin(run["little_known"] if run else []), scored["calibrated"].eq(True)],
+                ["little studied", "score is a probability"],
+                "",
+            ),
             "papers": known["papers"].fillna(""),
             "supported": known["supported"].fillna(0),
             "partner_id": ids,
@@ -127,10 +171,23 @@ def _collect(context: Context, organism: str, gene: str, model: Method | None, f
         index=ids,
     )
     # A dependency measured in a panel outranks any prediction. Pairs with no score come last.
-    order = np.lexsort((-rows["supported"], -transferred["score"].fillna(-1), -scored["score"].fillna(-1), panel["fdr"].isna()))
-    remarks = [f"The run '{e.name}' is stale, as its inputs have changed: run it again." for e in (*runs, *transfers) if context.catalogue.is_stale(e)]
+    order = np.lexsort(
+        (
+            -rows["supported"],
+            -transferred["score"].fillna(-1),
+            -scored["score"].fillna(-1),
+            panel["fdr"].isna(),
+        )
+    )
+    remarks = [
+        f"The run '{e.name}' is stale, as its inputs have changed: run it again."
+        for e in (*runs, *transfers)
+        if context.catalogue.is_stale(e)
+    ]
     if not by_model.any():
-        remarks += _why_no_prediction(context, organism, gene, symbols[gene], bool(transferred["score"].notna().any()))
+        remarks += _why_no_prediction(
+            context, organism, gene, symbols[gene], bool(transferred["score"].notna().any())
+        )
     elif run and gene in run["little_known"]:
         remarks.append(f"{symbols[gene]} is little studied, so its scores rest on little evidence.")
     return _Found(organism, gene, symbols[gene], rows.iloc[order], remarks)
@@ -139,7 +196,12 @@ def _collect(context: Context, organism: str, gene: str, model: Method | None, f
 def _annotations(context: Context, organism: str, gene: str, ids: pd.Index) -> dict[str, object]:
     drugs = context.edges("TARGETS", organism, "drugs", list(ids), inhibits=False)
     drugs = drugs[drugs["inhibits"]]
-    inhibitors = drugs["target"].str.removeprefix("drug:").groupby(drugs["source"]).agg(lambda names: some(sorted(set(names)), 2))
+    inhibitors = (
+        drugs["target"]
+        .str.removeprefix("drug:")
+        .groupby(drugs["source"])
+        .agg(lambda names: some(sorted(set(names)), 2))
+    )
     essential = context.edges("HAS_PHENOTYPE", organism, "phenotype common essential", list(ids), value=False)
     return {
         "paralog": ids.isin(context.edges("PARALOG_OF", organism, "paralogs", [gene])["target"]),
@@ -148,23 +210,33 @@ def _annotations(context: Context, organism: str, gene: str, ids: pd.Index) -> d
     }
 
 
-def _why_no_prediction(context: Context, organism: str, gene: str, symbol: str, transferred: bool) -> list[str]:
+def _why_no_prediction(
+    context: Context, organism: str, gene: str, symbol: str, transferred: bool
+) -> list[str]:
     if context.edges("HAS_PHENOTYPE", organism, "phenotype essential", [gene], value=False)["value"].any():
-        return [f"{symbol} is essential, so nothing is predicted: losing it is lethal alone. Its known pairs come from conditional alleles."]
+        return [
+            f"{symbol} is essential, so nothing is predicted: losing it is lethal alone. Its known pairs come from conditional alleles."
+        ]
     remarks = []
     kind = context.view.genes(organism, symbol)["kind"].iloc[0]
     if kind != "protein-coding":
         remarks.append(f"{symbol} is not a protein-coding gene ({kind}), so nothing is predicted for it.")
     elif not context.about(organism, "sl", "tested"):
-        remarks.append(f"No {organism} SL pairs are loaded, so there is no model and every pair shows as novel: `slgraph run {organism}` adds them.")
+        remarks.append(
+            f"No {organism} SL pairs are loaded, so there is no model and every pair shows as novel: `slgraph run {organism}` adds them."
+        )
     if organism == "human" and context.catalogue.about("human-yeast:orthologs"):
         orthologs = context.edges("ORTHOLOG_OF", "human-yeast", "orthologs", [gene])["target"]
         if orthologs.empty:
-            instead = "only functional orthologs carry pairs to it" if transferred else "nothing can be transferred"
+            instead = (
+                "only functional orthologs carry pairs to it" if transferred else "nothing can be transferred"
+            )
             remarks.append(f"{symbol} has no yeast ortholog by sequence, so {instead}.")
         elif not context.about("human", "transfer"):
             remarks.append("Yeast pairs have not been transferred yet: run `slgraph sl transfer`.")
         elif not transferred:
             names = some(context.view.names(list(orthologs)).values())
-            remarks.append(f"No SL pair of {symbol}'s yeast ortholog {names} maps to a human pair with a cancer gene.")
+            remarks.append(
+                f"No SL pair of {symbol}'s yeast ortholog {names} maps to a human pair with a cancer gene."
+            )
     return remarks

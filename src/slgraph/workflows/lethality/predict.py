@@ -46,7 +46,11 @@ def sl_predict(
         species = context.organism(organism).name
         run, name = ModelRun(context, species, model, seed, all_evidence), f"{species} {model} predictions"
         provenance = context.catalogue.provenance(name, model_topics(species), run.settings | {"top": top})
-        return name, provenance, None if context.catalogue.current("Run", name, provenance) else _pull(context, run)
+        return (
+            name,
+            provenance,
+            None if context.catalogue.current("Run", name, provenance) else _pull(context, run),
+        )
 
     name, provenance, pulled = pull(graph, plan)
     if pulled is None:
@@ -54,17 +58,27 @@ def sl_predict(
     inputs, genes = pulled.inputs, pulled.inputs.genes
     fitted, features = pulled.run.obtain(graph, inputs)
     candidates, known = inputs.evidence.candidates, genes.keys(pulled.known)
-    inform(f"Scoring {len(candidates) * (len(candidates) - 1) // 2:,} pairs of {len(candidates):,} {inputs.organism} genes.")
+    inform(
+        f"Scoring {len(candidates) * (len(candidates) - 1) // 2:,} pairs of {len(candidates):,} {inputs.organism} genes."
+    )
     rows = top_partners(fitted, features, candidates, np.sort(known), top)
     keys = pair_keys(rows["gene"].to_numpy(), rows["partner"].to_numpy())
-    edges = pd.DataFrame({"source": genes.ids[rows["gene"]], "target": genes.ids[rows["partner"]], "score": rows["score"]})
-    edges = edges.assign(rank=rows["rank"], method=model, calibrated=pd.Series(True, rows.index, "boolean").where(_calibrated(fitted, features, keys)))
+    edges = pd.DataFrame(
+        {"source": genes.ids[rows["gene"]], "target": genes.ids[rows["partner"]], "score": rows["score"]}
+    )
+    edges = edges.assign(
+        rank=rows["rank"],
+        method=model,
+        calibrated=pd.Series(True, rows.index, "boolean").where(_calibrated(fitted, features, keys)),
+    )
     best = (rows["rank"] <= top).to_numpy()
     # Known pairs, and the novel ones that they pushed out of the top, keep their scores too.
     further = ~best & (~rows["known"].to_numpy() | np.isin(keys, known[pulled.known["supported"] > 0]))
     facts = Facts(edges={"PREDICTED_SL": edges[best], "SCORED_WITH": edges[further].drop(columns="rank")})
     facts.topics = {f"{inputs.organism}:predictions {model}"}
-    facts.details["little_known"] = genes.ids[np.intersect1d(candidates, np.flatnonzero(inputs.evidence.little_known))].tolist()
+    facts.details["little_known"] = genes.ids[
+        np.intersect1d(candidates, np.flatnonzero(inputs.evidence.little_known))
+    ].tolist()
     writer.write(graph, "Run", name, facts, provenance | {"organism": inputs.organism})
     return outcome(name, facts)
 
@@ -80,7 +94,10 @@ def sl_score(
 
     def read(context: Context) -> tuple[_Pulled, pd.DataFrame, pd.DataFrame | None]:
         species, names = context.organism(organism).name, context.known()
-        listed, hidden = read_pairs(pairs, names, species), None if hide is None else read_pairs(hide, names, species)
+        listed, hidden = (
+            read_pairs(pairs, names, species),
+            None if hide is None else read_pairs(hide, names, species),
+        )
         return _pull(context, ModelRun(context, species, model, seed, None)), listed, hidden
 
     pulled, rows, hidden = pull(graph, read)
@@ -91,9 +108,14 @@ def sl_score(
     if hidden is None:
         fitted, features = pulled.run.obtain(graph, inputs, asked)
     else:
-        labels, known = inputs.labels.without_pairs(listed_keys(hidden, genes)), known.drop(listed_keys(hidden, genes), errors="ignore")
+        labels, known = (
+            inputs.labels.without_pairs(listed_keys(hidden, genes)),
+            known.drop(listed_keys(hidden, genes), errors="ignore"),
+        )
         features = models.prepare_features(inputs, model, genes=asked)
-        fitted = models.fit(model, features, labels, inputs.evidence.candidates, np.random.default_rng(pulled.run.seed))
+        fitted = models.fit(
+            model, features, labels, inputs.evidence.candidates, np.random.default_rng(pulled.run.seed)
+        )
         features = features.with_labels(labels)
         models.note_limits(fitted, inputs.organism)
     scores = np.full(len(rows), np.nan)
@@ -103,7 +125,10 @@ def sl_score(
     symbols = pd.Series(genes.symbols, index=genes.ids)
     return pd.DataFrame(
         {
-            **{f"gene_{side}": rows[f"gene_id_{side}"].map(symbols).fillna(rows[f"input_{side}"]) for side in "ab"},
+            **{
+                f"gene_{side}": rows[f"gene_id_{side}"].map(symbols).fillna(rows[f"input_{side}"])
+                for side in "ab"
+            },
             "score": scores,
             "known": np.where(valid, known.reindex(keys, fill_value=NOVEL), ""),
             "note": _notes(rows, inputs),
@@ -120,7 +145,9 @@ def score_gene(graph: Graph, organism: str, gene: str, model: ModelName) -> pd.D
     others = candidates[(candidates != own) & np.isin(own, candidates)]
     fitted, features = pulled.run.obtain(graph, pulled.inputs)
     keys = pair_keys(own, others)
-    rows = pd.DataFrame({"target": genes.ids[others], "score": score_pairs(fitted, features, keys), "method": model})
+    rows = pd.DataFrame(
+        {"target": genes.ids[others], "score": score_pairs(fitted, features, keys), "method": model}
+    )
     return rows.assign(calibrated=_calibrated(fitted, features, keys))
 
 
@@ -137,13 +164,21 @@ def _calibrated(model: Model, features: FeatureSet, keys: Ints) -> Flags:
 
 
 def _pull(context: Context, run: ModelRun) -> _Pulled:
-    return _Pulled(run, pull_inputs(context, run.organism, all_evidence=run.all_evidence), known_pairs(context, run.organism))
+    return _Pulled(
+        run,
+        pull_inputs(context, run.organism, all_evidence=run.all_evidence),
+        known_pairs(context, run.organism),
+    )
 
 
 def _notes(rows: pd.DataFrame, inputs: Inputs) -> pd.Series:
     genes, notes = inputs.genes, []
     remarks = np.select(
-        [~genes.coding, ~np.isin(np.arange(len(genes)), inputs.evidence.candidates), inputs.evidence.little_known],
+        [
+            ~genes.coding,
+            ~np.isin(np.arange(len(genes)), inputs.evidence.candidates),
+            inputs.evidence.little_known,
+        ],
         ["not a protein-coding gene", "essential", "little studied"],
         "",
     )

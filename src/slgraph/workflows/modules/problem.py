@@ -50,7 +50,9 @@ def stored_sets(graph: Graph, sets: Sets, hits: GeneList, organism: str | None) 
     return names
 
 
-def pull_problem(context: Context, hits: GeneList, organism: str | None, background: GeneList | None, sets: Sequence[str]) -> Problem:
+def pull_problem(
+    context: Context, hits: GeneList, organism: str | None, background: GeneList | None, sets: Sequence[str]
+) -> Problem:
     species = organism_of(context, hits, organism)
     genes, group = context.genes(species), pull_group(context, species, hits)
     if background is not None:
@@ -63,13 +65,27 @@ def pull_problem(context: Context, hits: GeneList, organism: str | None, backgro
     if not group.members.any():
         raise InputError(f"{group.name} has no hit: there is nothing to explain.")
     if not (group.members & among).any():
-        raise InputError(f"None of the {group.members.sum():,} genes of {group.name} is in the background: check both lists.")
+        raise InputError(
+            f"None of the {group.members.sum():,} genes of {group.name} is in the background: check both lists."
+        )
     if (outside := group.members & ~among).any():
-        note(f"{outside.sum():,} hits are outside the background and left out: {some(genes.symbols[outside], 10)}.")
+        note(
+            f"{outside.sum():,} hits are outside the background and left out: {some(genes.symbols[outside], 10)}."
+        )
     if group.members[among].all():
-        raise InputError(f"Every background gene is a hit in {group.name}: the background must hold the non-hits too.")
+        raise InputError(
+            f"Every background gene is a hit in {group.name}: the background must hold the non-hits too."
+        )
     inform(f"{group.name}: {group.members[among].sum():,} hits among {among.sum():,} genes ({source}).")
     modules, positions = pull_modules(context, species, sets), np.flatnonzero(among)
     if "essential" in group.name.lower() and f"{species}:annotations" in modules.topics:
         note("GO annotations from mutant phenotypes (IMP, HMP) can echo essentiality itself.")
-    return Problem(species, genes, group, modules, positions, sparse.csr_array(modules.matrix[:, positions]), group.members[positions])
+    return Problem(
+        species,
+        genes,
+        group,
+        modules,
+        positions,
+        sparse.csr_array(modules.matrix[:, positions]),
+        group.members[positions],
+    )

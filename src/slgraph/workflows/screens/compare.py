@@ -42,13 +42,21 @@ def screen_compare(
         rows = read_gene_table(file, wanted, context.known(), organism)
         if term and pathway:
             profiles = genes.memberships(rows.assign(target=rows[term])[rows[term] != ""])[0]
-            return pulled, comparison.phenotype_similarity(profiles, pull_group(context, organism, pathway).members)
+            return pulled, comparison.phenotype_similarity(
+                profiles, pull_group(context, organism, pathway).members
+            )
         if column:
-            flags = (rows[column].str.lower() == positive.lower()).astype(float) if positive else parse_flags(file, rows[column])
+            flags = (
+                (rows[column].str.lower() == positive.lower()).astype(float)
+                if positive
+                else parse_flags(file, rows[column])
+            )
         else:
             unknown = np.zeros(len(rows))
             counts = parse_numbers(file, rows[matches]) if matches else unknown
-            has_repeats = ~rows[repeats].str.lower().isin(["", "0", "no", "false", "-"]) if repeats else unknown
+            has_repeats = (
+                ~rows[repeats].str.lower().isin(["", "0", "no", "false", "-"]) if repeats else unknown
+            )
             flags = comparison.likely_off_target(counts, np.asarray(has_repeats, float)).astype(float)
         return pulled, rows.assign(flag=flags).groupby("source")["flag"].max().reindex(genes.ids).to_numpy()
 
@@ -56,7 +64,9 @@ def screen_compare(
     table = rescored_table(pulled)
     table = table.assign(outcome=outcome[table.index]).dropna(subset=["rank", "outcome"])
     if table["outcome"].nunique() < 2:
-        raise InputError(f"{len(table):,} genes of {name} can be compared, all with one outcome: check what --with names.")
+        raise InputError(
+            f"{len(table):,} genes of {name} can be compared, all with one outcome: check what --with names."
+        )
     inform(f"{len(table):,} genes can be compared. NePhe covers those in the network.")
     rankings = {"rescored": -table["rank"], "raw": -table["raw_rank"], "nephe": table["nephe"]}
     parts = []
@@ -64,5 +74,9 @@ def screen_compare(
         for ranking, scores in rankings.items():
             if (usable := chosen & scores.notna()).any():
                 rates = comparison.by_interval(scores[usable].to_numpy(), table["outcome"][usable].to_numpy())
-                parts.append(pd.concat([pd.DataFrame({"among": among, "ranking": ranking}, rates.index), rates], axis=1))
+                parts.append(
+                    pd.concat(
+                        [pd.DataFrame({"among": among, "ranking": ranking}, rates.index), rates], axis=1
+                    )
+                )
     return pd.concat(parts, ignore_index=True)

@@ -30,7 +30,9 @@ class Pulled:
     networks: dict[str, sparse.csr_array]
 
 
-def screen_rescore(graph: Graph, name: str, *, network: str | None = None, all_genes: bool = False) -> pd.DataFrame:
+def screen_rescore(
+    graph: Graph, name: str, *, network: str | None = None, all_genes: bool = False
+) -> pd.DataFrame:
     """A row per screened gene, the best first. With `all_genes`, the network's other genes follow, unranked.
 
     The rank reads no other screen. Only the column `recurrence` does.
@@ -47,12 +49,33 @@ def screen_rescore(graph: Graph, name: str, *, network: str | None = None, all_g
 
     pulled, others, provenance = pull(graph, read)
     screen, table = pulled.placed.screen, rescored_table(pulled)
-    times, alike = (part[table.index] for part in rescore.recurrence(next(iter(pulled.networks.values())), screen.hits, others))
-    kind = np.select([alike >= SAME_NEIGHBOURS, alike >= 0], ["with the same neighbours (non-specific)", "with different neighbours"], "with no hit neighbour")
-    table.insert(len(table.columns) - 1, "recurrence", [f"hit in {n:.0f} more, {how}" if n else "" for n, how in zip(times, kind, strict=True)])
+    times, alike = (
+        part[table.index]
+        for part in rescore.recurrence(next(iter(pulled.networks.values())), screen.hits, others)
+    )
+    kind = np.select(
+        [alike >= SAME_NEIGHBOURS, alike >= 0],
+        ["with the same neighbours (non-specific)", "with different neighbours"],
+        "with no hit neighbour",
+    )
+    table.insert(
+        len(table.columns) - 1,
+        "recurrence",
+        [f"hit in {n:.0f} more, {how}" if n else "" for n, how in zip(times, kind, strict=True)],
+    )
     ranked = table[table["rank"].notna()]
-    edges = ranked[["score", "rank", "verdict"]].assign(source=ranked["gene_id"], target=f"screen:{name}").sort_index()
-    writer.write(graph, "Run", f"{name} rescored", Facts(edges={"RESCORED_IN": edges}), provenance | {"organism": screen.organism})
+    edges = (
+        ranked[["score", "rank", "verdict"]]
+        .assign(source=ranked["gene_id"], target=f"screen:{name}")
+        .sort_index()
+    )
+    writer.write(
+        graph,
+        "Run",
+        f"{name} rescored",
+        Facts(edges={"RESCORED_IN": edges}),
+        provenance | {"organism": screen.organism},
+    )
     return (table if all_genes else ranked).reset_index(drop=True)
 
 
@@ -62,7 +85,9 @@ def pull_networks(context: Context, name: str, network: str | None) -> Pulled:
     networks = {network_datasets(context, organism, network)[0]: pull_network(context, organism, network)}
     for subject in SET_NETWORKS:
         if context.about(organism, subject):
-            networks[subject] = rescore.shared_sets(genes.memberships(context.edges("MEMBER_OF", organism, subject))[0])
+            networks[subject] = rescore.shared_sets(
+                genes.memberships(context.edges("MEMBER_OF", organism, subject))[0]
+            )
     return Pulled(placed, networks)
 
 
@@ -74,12 +99,22 @@ def rescored_table(pulled: Pulled) -> pd.DataFrame:
     linked = row_sizes(combined) > 0
     ranks = screen.ranks
     if not screen.entry["has_library"]:
-        ranks = stats.rankdata(np.where(screen.screened | linked, np.nan_to_num(ranks, nan=np.inf), np.nan), nan_policy="omit")
-    result = rescore.rescore(ranks, hits, pulled.networks, screen.evidence if np.isfinite(screen.evidence).any() else None)
+        ranks = stats.rankdata(
+            np.where(screen.screened | linked, np.nan_to_num(ranks, nan=np.inf), np.nan), nan_policy="omit"
+        )
+    result = rescore.rescore(
+        ranks, hits, pulled.networks, screen.evidence if np.isfinite(screen.evidence).any() else None
+    )
     if any(result.weights.values()):
-        inform("Network weights: " + ", ".join(f"{name} {weight:.2f}" for name, weight in result.weights.items()) + ".")
+        inform(
+            "Network weights: "
+            + ", ".join(f"{name} {weight:.2f}" for name, weight in result.weights.items())
+            + "."
+        )
     else:
-        note("The top genes are no closer in the network than chance would have it, so the screen's own ranking stands.")
+        note(
+            "The top genes are no closer in the network than chance would have it, so the screen's own ranking stands."
+        )
     rank = rescore.final_ranks(result.score, ranks)
     nephe = np.full(len(genes), np.nan)
     nephe[placed.positions] = quick_scores(placed.network, placed.hits, placed.screened)
@@ -98,4 +133,6 @@ def rescored_table(pulled: Pulled) -> pd.DataFrame:
             "verdict": verdict, "neighbours": [", ".join(genes.symbols[own]) for own in neighbours], "gene_id": genes.ids,
         }
     )  # fmt: skip
-    return table[np.isfinite(ranks) | linked].sort_values(["rank", "network_z"], ascending=[True, False], kind="stable")
+    return table[np.isfinite(ranks) | linked].sort_values(
+        ["rank", "network_z"], ascending=[True, False], kind="stable"
+    )

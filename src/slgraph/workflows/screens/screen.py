@@ -69,7 +69,13 @@ def screen_add(
     """
     from slgraph.workflows.datasets import add
 
-    given = {"score": _listed(score), "control": _listed(control), "direction": direction, "cutoff": cutoff, "gene": gene}
+    given = {
+        "score": _listed(score),
+        "control": _listed(control),
+        "direction": direction,
+        "cutoff": cutoff,
+        "gene": gene,
+    }
     given |= {"where": where, "hit": hit, "background": background and str(background)}
     species = pull(graph, lambda context: context.organism(organism).name)
     chosen = {key: value for key, value in given.items() if value or value == 0} | (options or {})
@@ -79,16 +85,24 @@ def screen_add(
         screen = pull_screen(context, added["dataset"][0])
         essential = essential_genes(context, species)
         if not screen.hits.any():
-            note(f"{screen.entry.name} has no hit: add it again with a wider --cutoff or another --direction.")
+            note(
+                f"{screen.entry.name} has no hit: add it again with a wider --cutoff or another --direction."
+            )
         elif (share := essential[screen.hits].mean()) > 0.5:
-            note(f"{share:.0%} of the hits are common essentials: unless fitness is what you measured, subtract a --control.")
+            note(
+                f"{share:.0%} of the hits are common essentials: unless fitness is what you measured, subtract a --control."
+            )
         return {"genes": screen.screened.sum(), "hits": screen.hits.sum(), "reading": screen.entry["reading"]}
 
-    return added.rename(columns={"dataset": "screen"})[["screen", "outcome", "rows_dropped"]].assign(**pull(graph, describe))
+    return added.rename(columns={"dataset": "screen"})[["screen", "outcome", "rows_dropped"]].assign(
+        **pull(graph, describe)
+    )
 
 
 def screen_entries(context: Context) -> list[Entry]:
-    return [entry for organism in context.catalogue.organisms() for entry in context.about(organism, "screens")]
+    return [
+        entry for organism in context.catalogue.organisms() for entry in context.about(organism, "screens")
+    ]
 
 
 def pull_screen(context: Context, name: str) -> Screen:
@@ -98,32 +112,52 @@ def pull_screen(context: Context, name: str) -> Screen:
         cure = f"the nearest names are {some(near)}" if near else "load one with `slgraph screen add`"
         raise InputError(f"No screen is called '{name}': {cure}.")
     genes = context.genes(screens[name]["organism"])
-    rows = context.view.edges("SCREENED_IN", [screens[name]], {"hit": False, "score": np.nan, "rank": np.nan, "evidence": np.nan})
+    rows = context.view.edges(
+        "SCREENED_IN", [screens[name]], {"hit": False, "score": np.nan, "rank": np.nan, "evidence": np.nan}
+    )
     numbers = rows.set_index("source")[["score", "rank", "evidence"]].reindex(genes.ids).to_numpy().T
     return Screen(screens[name], genes, genes.mask(rows["source"][rows["hit"]]), *numbers)
 
 
-def pull_on_network(context: Context, name: str, network: str | None, unscreened: Unscreened = "unknown", without: GeneList | None = None) -> OnNetwork:
+def pull_on_network(
+    context: Context,
+    name: str,
+    network: str | None,
+    unscreened: Unscreened = "unknown",
+    without: GeneList | None = None,
+) -> OnNetwork:
     """The genes in `without` stay in the network, as if they had not been screened."""
     screen = pull_screen(context, name)
     links = pull_network(context, screen.organism, network)
     positions = np.flatnonzero(row_sizes(links))
     if not screen.hits.any():
-        raise MissingDataError(f"{name} has no hit: add it again with a wider --cutoff or another --direction.")
+        raise MissingDataError(
+            f"{name} has no hit: add it again with a wider --cutoff or another --direction."
+        )
     if not screen.entry["has_library"]:
-        note(f"{name} lists only hits, so every other gene counts as a non-hit. `screen add --background` gives the library.")
+        note(
+            f"{name} lists only hits, so every other gene counts as a non-hit. `screen add --background` gives the library."
+        )
     screened = screen.screened | (unscreened == "nonhit" or not screen.entry["has_library"])
     if without is not None:
         screened &= ~pull_group(context, screen.organism, without).members
     hits = (screen.hits & screened)[positions]
     if not hits.any() or hits.sum() == screened[positions].sum():
-        raise MissingDataError(f"No {'non-' if hits.any() else ''}hit of {name} is in the network: check its genes, or load a larger network.")
-    inform(f"{name}: {hits.sum():,} of {screen.hits.sum():,} hits and {screened[positions].sum():,} genes in all are in the network.")
-    return OnNetwork(screen, positions, sparse.csr_array(links[positions][:, positions]), hits, screened[positions])
+        raise MissingDataError(
+            f"No {'non-' if hits.any() else ''}hit of {name} is in the network: check its genes, or load a larger network."
+        )
+    inform(
+        f"{name}: {hits.sum():,} of {screen.hits.sum():,} hits and {screened[positions].sum():,} genes in all are in the network."
+    )
+    return OnNetwork(
+        screen, positions, sparse.csr_array(links[positions][:, positions]), hits, screened[positions]
+    )
 
 
 def essential_genes(context: Context, organism: str) -> Flags:
-    calls = context.view.edges("HAS_PHENOTYPE", context.about(organism, *ESSENTIAL_PHENOTYPES), {"value": False})
+    calls = context.view.edges(
+        "HAS_PHENOTYPE", context.about(organism, *ESSENTIAL_PHENOTYPES), {"value": False}
+    )
     return context.genes(organism).mask(calls["source"][calls["value"]])
 
 

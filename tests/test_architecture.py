@@ -7,18 +7,14 @@ import slgraph
 
 SOURCE = Path(slgraph.__file__).parent
 MIDDLE = {"loaders", "algorithms", "graph", "reports", "simulate"}
-MAY_IMPORT = {"core": set(), "workflows": MIDDLE, "cli": MIDDLE | {"workflows"}} | {
-    name: set() for name in MIDDLE
-}
+MAY_IMPORT = {"core": set(), "workflows": MIDDLE, "cli": MIDDLE | {"workflows"}} | {name: set() for name in MIDDLE}
 
 
 def imported(package):
     for file in (SOURCE / package).rglob("*.py"):
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
-                yield from (
-                    [node.module] if isinstance(node, ast.ImportFrom) else (name.name for name in node.names)
-                )
+                yield from ([node.module] if isinstance(node, ast.ImportFrom) else (name.name for name in node.names))
 
 
 @pytest.mark.parametrize("package", MAY_IMPORT)

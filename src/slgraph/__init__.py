@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from slgraph.workflows.datasets import recipe as recipe
     from slgraph.workflows.datasets import remove as remove
     from slgraph.workflows.demo import demo as demo
+    from slgraph.workflows.design.choose import sl_design as sl_design
+    from slgraph.workflows.design.validate import sl_validate as sl_validate
     from slgraph.workflows.lethality.evaluate import sl_evaluate as sl_evaluate
     from slgraph.workflows.lethality.evaluate import sl_importance as sl_importance
     from slgraph.workflows.lethality.explain import explain as explain
@@ -40,6 +42,7 @@ if TYPE_CHECKING:
     from slgraph.workflows.modules.find import modules as modules
     from slgraph.workflows.modules.on_networks import modules_extend as modules_extend
     from slgraph.workflows.modules.on_networks import modules_pairs as modules_pairs
+    from slgraph.workflows.panel.run import sl_panel as sl_panel
     from slgraph.workflows.resolve import resolve as resolve
     from slgraph.workflows.screens.compare import screen_compare as screen_compare
     from slgraph.workflows.screens.rescore import screen_rescore as screen_rescore
@@ -59,6 +62,8 @@ _MODULES = {
     "workflows.database": "db_start db_status db_stop",
     "workflows.datasets": "add formats load recipe remove",
     "workflows.demo": "demo",
+    "workflows.design.choose": "sl_design",
+    "workflows.design.validate": "sl_validate",
     "workflows.lethality.evaluate": "sl_evaluate sl_importance",
     "workflows.lethality.explain": "explain",
     "workflows.lethality.partners": "partners",
@@ -68,6 +73,7 @@ _MODULES = {
     "workflows.modules.checks": "modules_agreement modules_conservation modules_evaluate",
     "workflows.modules.find": "modules",
     "workflows.modules.on_networks": "modules_extend modules_pairs",
+    "workflows.panel.run": "sl_panel",
     "workflows.resolve": "resolve",
     "workflows.screens.compare": "screen_compare",
     "workflows.screens.rescore": "screen_rescore",

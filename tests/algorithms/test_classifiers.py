@@ -66,9 +66,7 @@ def test_mdl_cuts_only_where_the_class_changes():
 
 def test_boosted_trees_equal_lightgbm():
     booster = lightgbm.train(
-        {"objective": "binary", "num_leaves": 32, "min_data_in_leaf": 3, "verbosity": -1},
-        lightgbm.Dataset(X, Y),
-        40,
+        {"objective": "binary", "num_leaves": 32, "min_data_in_leaf": 3, "verbosity": -1}, lightgbm.Dataset(X, Y), 40
     )
     trees, margins = BoostedTrees.from_lightgbm(booster), booster.predict(X, raw_score=True)
     np.testing.assert_allclose(trees(X.T), margins, atol=1e-5)

@@ -66,10 +66,7 @@ def test_random_labels_cannot_be_predicted(features):
 
 
 def test_each_genes_top_equals_sorting_all_its_scores(features):
-    model, labelled = (
-        fit_default(features, LABELS, GENES, np.random.default_rng(0)),
-        features.with_labels(LABELS),
-    )
+    model, labelled = (fit_default(features, LABELS, GENES, np.random.default_rng(0)), features.with_labels(LABELS))
     found = top_partners(model, labelled, GENES, LABELS.positives, 7)
     for gene in (0, 127, 128, 303):
         others = np.delete(GENES, gene)
@@ -93,8 +90,7 @@ def test_no_test_pair_stays_in_any_table_of_labels(seed, ends):
     )
     for fold in folds:
         assert not any(
-            table["key"].isin(fold.keys).any()
-            for table in (fold.train.reported, fold.train.genetic, fold.train.tested)
+            table["key"].isin(fold.keys).any() for table in (fold.train.reported, fold.train.genetic, fold.train.tested)
         )
         assert np.array_equal(np.isin(fold.keys, labels.positives), fold.is_lethal)
         assert (ends_among(fold.keys, fold.genes) == 2 - (ends or 0)).all()
@@ -119,7 +115,4 @@ def test_transfer_equals_trying_every_path(seed):
         for (h1, y1), (h2, y2) in itertools.product(orthologs.to_numpy(), repeat=2)
         if h1 < 3 and h1 != h2 and pair_keys(y1, y2) in lethal
     }
-    assert (
-        set(transfer(orthologs, pd.DataFrame({"key": lethal, "weight": 1.0}), np.arange(3))["key"])
-        == expected
-    )
+    assert set(transfer(orthologs, pd.DataFrame({"key": lethal, "weight": 1.0}), np.arange(3))["key"]) == expected

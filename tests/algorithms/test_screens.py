@@ -18,9 +18,7 @@ from slgraph.simulate.world import World
 
 def example(seed, share_screened):
     """A graph with hubs, a separate pair and a triangle."""
-    graph = nx.disjoint_union_all(
-        [nx.barabasi_albert_graph(66, 2, seed), nx.path_graph(2), nx.cycle_graph(3)]
-    )
+    graph = nx.disjoint_union_all([nx.barabasi_albert_graph(66, 2, seed), nx.path_graph(2), nx.cycle_graph(3)])
     rng = np.random.default_rng(seed)
     screened = rng.random(71) < share_screened
     hits = np.isin(np.arange(71), rng.choice(np.flatnonzero(screened), 7, replace=False))
@@ -51,9 +49,7 @@ def brute_ranks(score, hits, screened):
         relabelled = hits ^ (np.arange(len(hits)) == gene)
         peers = screened & (relabelled == relabelled[gene])
         scores = score(relabelled).round(12)
-        ranks[bool(hits[gene])].append(
-            stats.rankdata(scores[:, peers], axis=1)[:, peers[:gene].sum()] / peers.sum()
-        )
+        ranks[bool(hits[gene])].append(stats.rankdata(scores[:, peers], axis=1)[:, peers[:gene].sum()] / peers.sum())
     return np.column_stack([np.mean(ranks[True], axis=0), np.mean(ranks[False], axis=0)])
 
 
@@ -64,18 +60,12 @@ def test_scores_and_rank_test_equal_brute_force(kind, seed, share):
     network, hits, screened = example(seed, share)
     similarity = kind(network)
     totals = nephe.Totals.of_network(similarity).of_library(similarity, screened)
-    tests = (
-        nephe.rank_test(similarity, totals, hits, screened)[["fn_rank", "fp_rank"]]
-        .to_numpy()
-        .reshape(-1, 3, 2)
-    )
+    tests = nephe.rank_test(similarity, totals, hits, screened)[["fn_rank", "fp_rank"]].to_numpy().reshape(-1, 3, 2)
     to_hits = similarity.apply(hits[:, None] * 1.0, totals.diagonal)[..., 0]
     for p, beta in enumerate(similarity.parameters):
         matrix = dense_similarity(kind.name, network.toarray() * 1.0, beta)
         np.testing.assert_allclose(
-            nephe.formulas(to_hits[p], totals.sums[p], hits, screened),
-            brute_scores(matrix, hits, screened),
-            atol=1e-7,
+            nephe.formulas(to_hits[p], totals.sums[p], hits, screened), brute_scores(matrix, hits, screened), atol=1e-7
         )
         np.testing.assert_allclose(
             tests[p],
@@ -87,9 +77,7 @@ def test_scores_and_rank_test_equal_brute_force(kind, seed, share):
 def test_generank_equals_a_dense_solve_and_pagerank():
     network, hits, screened = example(1, 0.8)
     rank, links = nephe.GeneRank(network), network.toarray()
-    walks = np.array(
-        [(1 - d) * np.linalg.inv(np.eye(71) - d * links / links.sum(axis=0)) for d in rank.dampings]
-    )
+    walks = np.array([(1 - d) * np.linalg.inv(np.eye(71) - d * links / links.sum(axis=0)) for d in rank.dampings])
     np.testing.assert_allclose(rank.scores(hits), walks @ hits, atol=1e-10)
     pagerank = nx.pagerank(nx.from_scipy_sparse_array(network), 0.5, dict(enumerate(hits * 1.0)), tol=1e-12)
     np.testing.assert_allclose(rank.scores(hits)[4] / hits.sum(), list(pagerank.values()), atol=1e-8)
@@ -133,10 +121,7 @@ def test_rescoring_finds_missed_hits_and_keeps_a_lone_strong_one():
 def test_an_uninformative_network_changes_nothing():
     shuffled = (np.random.default_rng(seed).permutation(WORLD.size) + 1.0 for seed in range(20))
     assert (
-        sum(
-            np.array_equal(stats.rankdata(-rescore(ranks, ranks <= 100, NETWORK).score), ranks)
-            for ranks in shuffled
-        )
+        sum(np.array_equal(stats.rankdata(-rescore(ranks, ranks <= 100, NETWORK).score), ranks) for ranks in shuffled)
         >= 19
     )
 

@@ -52,34 +52,23 @@ def test_wang_on_the_papers_example():
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
 def test_go_similarity_equals_goatools(data, tmp_path):
-    (tmp_path / "go.obo").write_bytes(
-        gzip.decompress((data / "ontology/go-basic_2021-12-15.obo.gz").read_bytes())
-    )
+    (tmp_path / "go.obo").write_bytes(gzip.decompress((data / "ontology/go-basic_2021-12-15.obo.gz").read_bytes()))
     dag = GODag(str(tmp_path / "go.obo"), optional_attrs={"relationship"}, prt=None)
     terms = sorted({term.id for term in dag.values()})
     at = {term: i for i, term in enumerate(terms)}
     is_a, part_of = (
-        incidence(
-            *np.array([(at[t], at[parent.id]) for t in terms for parent in parents(dag[t])]).T, (len(at),) * 2
-        )
+        incidence(*np.array([(at[t], at[parent.id]) for t in terms for parent in parents(dag[t])]).T, (len(at),) * 2)
         for parents in (lambda term: term.parents, lambda term: term.relationship.get("part_of", ()))
     )
-    ontology, rng = (
-        Ontology(np.array([dag[t].namespace for t in terms]), is_a, part_of),
-        np.random.default_rng(0),
-    )
+    ontology, rng = (Ontology(np.array([dag[t].namespace for t in terms]), is_a, part_of), np.random.default_rng(0))
     for aspect in np.unique(ontology.aspects):
-        genes = [
-            rng.choice(np.flatnonzero(ontology.aspects == aspect), n, replace=False) for n in range(1, 9)
-        ]
+        genes = [rng.choice(np.flatnonzero(ontology.aspects == aspect), n, replace=False) for n in range(1, 9)]
         oracle = SsWang({terms[t] for own in genes for t in own}, dag, {"part_of"})
         annotations = incidence(np.repeat(np.arange(8), np.arange(1, 9)), np.concatenate(genes), (8, len(at)))
         ours = everything(wang_similarity(ontology, annotations, aspect), 8)
         for a, b in itertools.product(range(8), repeat=2):
             table = np.array([[oracle.get_sim(terms[s], terms[t]) for t in genes[b]] for s in genes[a]])
-            assert ours[a, b] == pytest.approx(
-                (table.max(0).sum() + table.max(1).sum()) / sum(table.shape), abs=1e-6
-            )
+            assert ours[a, b] == pytest.approx((table.max(0).sum() + table.max(1).sum()) / sum(table.shape), abs=1e-6)
 
 
 @given(seeds)
@@ -93,9 +82,7 @@ def test_fs_weight_equals_its_definition(seed):
         return 2 * c / (len(near[u] - near[v]) + 2 * c + max(0, mean - len(near[u])))
 
     expected = [[half(u, v) * half(v, u) for v in graph] for u in graph]
-    np.testing.assert_allclose(
-        everything(fs_weight(nx.to_scipy_sparse_array(graph)), 12), expected, atol=1e-6
-    )
+    np.testing.assert_allclose(everything(fs_weight(nx.to_scipy_sparse_array(graph)), 12), expected, atol=1e-6)
 
 
 def test_socio_affinity_by_hand():
@@ -121,14 +108,9 @@ def test_coach_finds_a_planted_core_and_its_attachment():
 
 def test_coach_on_dip_matches_its_authors(data):
     def rows(name):
-        return [
-            line.split()
-            for line in gzip.decompress((data / "yeast" / name).read_bytes()).decode().splitlines()
-        ]
+        return [line.split() for line in gzip.decompress((data / "yeast" / name).read_bytes()).decode().splitlines()]
 
     names, ends = np.unique(rows("ppi_dip_17201.tsv.gz"), return_inverse=True)
     found = {frozenset(names[column > 0]) for column in coach(adjacency(*ends.T, len(names))).T.toarray()}
     assert abs(len(found) - 746) <= 20
-    assert (
-        len(found & {frozenset(row[2:]) for row in rows("complexes_coach_predicted_from_dip.tsv.gz")}) >= 640
-    )
+    assert len(found & {frozenset(row[2:]) for row in rows("complexes_coach_predicted_from_dip.tsv.gz")}) >= 640

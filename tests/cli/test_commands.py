@@ -19,15 +19,9 @@ def test_the_demo_keeps_to_its_own_graph_and_its_suggestions_run(cli, tmp_path):
         assert result.returncode == 0, result.stderr
         assert "YSIM1-YSIM11" in result.stdout
         suggested = [
-            shlex.split(line)[1:]
-            for line in result.stdout.splitlines()
-            if line.startswith("  slgraph --home")
+            shlex.split(line)[1:] for line in result.stdout.splitlines() if line.startswith("  slgraph --home")
         ]
-        assert (
-            [cli(*command, NEO4J_URI=elsewhere).returncode for command in suggested]
-            == [0] * len(suggested)
-            != []
-        )
+        assert [cli(*command, NEO4J_URI=elsewhere).returncode for command in suggested] == [0] * len(suggested) != []
     finally:
         slgraph.db_stop(home=tmp_path / "my home" / "demo")
     unreachable = cli("status", NEO4J_URI=elsewhere)
@@ -43,8 +37,7 @@ def test_every_format_holds_the_same_table(demo_graph, cli, tmp_path):
     }
     for format, read in readers.items():
         pd.testing.assert_frame_equal(
-            read(cli("partners", "YSIM1", "--top", 3, "--format", format).stdout)[["partner", "score"]],
-            expected,
+            read(cli("partners", "YSIM1", "--top", 3, "--format", format).stdout)[["partner", "score"]], expected
         )
     assert cli("partners", "YSIM1", "--top", 3, "--out", tmp_path / "p.parquet").stdout == ""
     assert pd.read_parquet(tmp_path / "p.parquet")["partner"].tolist() == expected["partner"].tolist()
@@ -52,9 +45,7 @@ def test_every_format_holds_the_same_table(demo_graph, cli, tmp_path):
 
 def test_a_name_that_looks_like_a_formula_stays_text(demo_graph, cli, tmp_path):
     (tmp_path / "names.txt").write_text("YSIM1\n=1+1\n")
-    lines = cli(
-        "resolve", tmp_path / "names.txt", "--organism", "yeast", "--format", "csv"
-    ).stdout.splitlines()
+    lines = cli("resolve", tmp_path / "names.txt", "--organism", "yeast", "--format", "csv").stdout.splitlines()
     assert [line.split(",")[:3] for line in lines] == [
         ["input", "gene", "status"],
         ["YSIM1", "YSIM1", "symbol"],

@@ -11,9 +11,7 @@ from slgraph.core.wrong_organism import refuse_wrong_organism
 
 def resolver(organism, *genes):
     rows = [(i, symbol, *(names.split() for names in lists)) for i, symbol, *lists in genes]
-    return Resolver(
-        ORGANISMS[organism], pd.DataFrame(rows, columns=["id", "symbol", "ids", "previous", "aliases"])
-    )
+    return Resolver(ORGANISMS[organism], pd.DataFrame(rows, columns=["id", "symbol", "ids", "previous", "aliases"]))
 
 
 HUMAN = resolver(
@@ -56,14 +54,7 @@ def test_dates_together_show_that_the_number_is_in_the_year():
 
 def test_case_tells_fly_genes_apart():
     names = ["dl", "Dl", "DL", "DELTA", "nan", "Dmel_CG3619"]
-    assert [FLY.match(name).gene for name in names] == [
-        "FB:FBgn1",
-        "",
-        "",
-        "FB:FBgn2",
-        "FB:FBgn3",
-        "FB:FBgn2",
-    ]
+    assert [FLY.match(name).gene for name in names] == ["FB:FBgn1", "", "", "FB:FBgn2", "FB:FBgn3", "FB:FBgn2"]
     with pytest.raises(InputError, match=r"dl \(FB:FBgn1\) and Delta"):
         FLY.gene("Dl")
 

@@ -25,14 +25,10 @@ def test_commands_started_at_once_share_one_private_server(server, cli):
     assert [result.returncode for result in results] == [0] * 4
     assert len({result.stdout for result in results}) == 1
     process = server.process()
-    listening = [
-        c.laddr.ip for c in process.net_connections() if c.status in (psutil.CONN_LISTEN, psutil.CONN_NONE)
-    ]
+    listening = [c.laddr.ip for c in process.net_connections() if c.status in (psutil.CONN_LISTEN, psutil.CONN_NONE)]
     assert [address.removeprefix("::ffff:") for address in listening] == ["127.0.0.1"] * 2
     assert server.password_file.stat().st_mode & 0o077 == 0
-    assert (
-        server.password not in " ".join(process.cmdline()) + results[0].stdout + server.log_file.read_text()
-    )
+    assert server.password not in " ".join(process.cmdline()) + results[0].stdout + server.log_file.read_text()
     with slgraph.connect(home=server.home) as graph:
         setting = graph.fetch("SHOW SETTINGS 'dbms.usage_report.enabled' YIELD value")
         assert setting[0][0] == "false"

@@ -31,11 +31,7 @@ def write_version(graph, version, name="links"):
     nodes = pd.DataFrame({"id": ids, "name": f"v{version}", "organism": "yeast"})
     edges = pd.DataFrame({"source": ids[:-1], "target": ids[1:], "score": float(version)})
     writer.write(
-        graph,
-        "Dataset",
-        name,
-        Facts({"Gene": nodes}, {"INTERACTS_WITH": edges}, details={"number": version}),
-        ABOUT,
+        graph, "Dataset", name, Facts({"Gene": nodes}, {"INTERACTS_WITH": edges}, details={"number": version}), ABOUT
     )
 
 

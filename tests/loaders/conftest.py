@@ -28,10 +28,7 @@ class AnyTerm(dict):
 @pytest.fixture
 def known():
     """A few genes, whose ids are their symbols in lower case."""
-    rows = [
-        (s.lower() + ":id", s, [str(100 + n)], ["SEPT2"] * (s == "SEPTIN2"), [])
-        for n, s in enumerate(SYMBOLS)
-    ]
+    rows = [(s.lower() + ":id", s, [str(100 + n)], ["SEPT2"] * (s == "SEPTIN2"), []) for n, s in enumerate(SYMBOLS)]
     resolver = Resolver(ORGANISMS["human"], pd.DataFrame(rows, columns=NAMES))
     return Known(lambda _: resolver, ["human"], AnyTerm)
 
@@ -41,9 +38,7 @@ def parse():
     def run(format, path, organism="human", known=None, **options):
         resolvers = {name: Anything(own, pd.DataFrame(columns=NAMES)) for name, own in ORGANISMS.items()}
         read, layout = prepare(format, options)
-        load = Load(
-            Path(path), "sample", ORGANISMS[organism], known or Known(resolvers.get, [], AnyTerm), layout
-        )
+        load = Load(Path(path), "sample", ORGANISMS[organism], known or Known(resolvers.get, [], AnyTerm), layout)
         read(load)
         return load.finish(), load.ledger
 

@@ -74,8 +74,14 @@ def test_retired_go_ids_lead_to_the_live_term(read):
 
 
 def test_sga_keeps_alleles_and_the_strongest_score(read):
-    header = "Query Strain ID~Query allele name~Array Strain ID~Array allele name~Arraytype/Temp~Genetic interaction score (ε)~P-value\n"
-    lines = "ATM_tsq1~atm-1~ATR_dma2~atr~DMA30~-0.2~0.01\nATM_tsq2~atm-2~ATR_dma2~atr~DMA30~-0.5~0.02\nATM_tsq1~atm-1~KRAS_dma3~kras~DMA30~-0.5~0.4\n"
+    header = (
+        "Query Strain ID~Query allele name~Array Strain ID~Array allele name~"
+        "Arraytype/Temp~Genetic interaction score (ε)~P-value\n"
+    )
+    lines = (
+        "ATM_tsq1~atm-1~ATR_dma2~atr~DMA30~-0.2~0.01\nATM_tsq2~atm-2~ATR_dma2~atr~DMA30~-0.5~0.02\n"
+        "ATM_tsq1~atm-1~KRAS_dma3~kras~DMA30~-0.5~0.4\n"
+    )
     facts, _ = read("sga", header + lines)
     assert rows(facts, "GENETIC_INTERACTION", "system", "score", "alleles") == [
         ["atm:id", "atr:id", "Negative Genetic", -0.5, ["atm-1 x atr", "atm-2 x atr"]]
@@ -83,9 +89,7 @@ def test_sga_keeps_alleles_and_the_strongest_score(read):
 
 
 def test_a_pair_screen_keeps_lines_scores_and_misses(read):
-    facts, _ = read(
-        "pair-screen", ",A375_D14,A375_D28,HAP1\nATM_ATR,-1,-4,0.5\nKRAS_TP53,1,2,\n", pair=1, cutoff=-3
-    )
+    facts, _ = read("pair-screen", ",A375_D14,A375_D28,HAP1\nATM_ATR,-1,-4,0.5\nKRAS_TP53,1,2,\n", pair=1, cutoff=-3)
     assert rows(facts, "TESTED_WITH", "hit", "cell_lines", "line_scores", "hit_lines") == [
         ["atm:id", "atr:id", True, ["A375", "HAP1"], [-4, 0.5], ["A375"]],
         ["kras:id", "tp53:id", False, ["A375"], [1], []],
@@ -98,15 +102,16 @@ def test_compara_is_read_in_either_orientation(read):
     assert rows(read("compara", header + lines, known=None, other="yeast")[0], "ORTHOLOG_OF", "identity") == [
         ["H1", "Y1", 0.3]
     ]
-    assert rows(read("compara", header + lines, known=None)[0], "PARALOG_OF", "identity") == [
-        ["H1", "H2", 0.7]
-    ]
+    assert rows(read("compara", header + lines, known=None)[0], "PARALOG_OF", "identity") == [["H1", "H2", 0.7]]
 
 
 @pytest.mark.parametrize(
     "content",
     [
-        'Gene Symbol,Entrez GeneId,Tumour Types(Somatic),Tumour Types(Germline),Role in Cancer\nTP53,100,"breast, lung",,"oncogene, TSG"\n',
+        (
+            "Gene Symbol,Entrez GeneId,Tumour Types(Somatic),Tumour Types(Germline),Role in Cancer\n"
+            'TP53,100,"breast, lung",,"oncogene, TSG"\n'
+        ),
         "GENE_SYMBOL~TUMOUR_TYPES_SOMATIC~TUMOUR_TYPES_GERMLINE~ROLE_IN_CANCER\nTP53~breast~lung~oncogene, TSG\n",
     ],
 )
@@ -119,7 +124,10 @@ def test_the_census_in_both_layouts(read, content):
 
 
 def test_corum_5_has_line_breaks_in_comments(read):
-    content = 'complex_id~complex_name~organism~subunits_uniprot_id~comment\n7~A pair~Human~ATM;ATR~"two\nlines"\n8~Other~Mouse~KRAS~\n'
+    content = (
+        'complex_id~complex_name~organism~subunits_uniprot_id~comment\n7~A pair~Human~ATM;ATR~"two\nlines"\n'
+        "8~Other~Mouse~KRAS~\n"
+    )
     assert rows(read("corum", content)[0], "MEMBER_OF") == [["atm:id", "CORUM:7"], ["atr:id", "CORUM:7"]]
 
 
@@ -137,17 +145,11 @@ def test_bagel_and_orcs(read):
 
 
 def test_replicates_reagents_controls_and_both_tails(read):
-    content = (
-        "gene,a,b,dmso,batch\nATM,-5,-3,0,1\nATM,-3,-1,0,1\nATR,4,6,1,1\nKRAS,-4,-4,-4,1\nTP53,9,9,0,2\n"
-    )
+    content = "gene,a,b,dmso,batch\nATM,-5,-3,0,1\nATM,-3,-1,0,1\nATR,4,6,1,1\nKRAS,-4,-4,-4,1\nTP53,9,9,0,2\n"
     facts, _ = read(
         "screen", content, score=["a", "b"], control="dmso", direction="both", cutoff=3, where={"batch": "1"}
     )
-    assert [row[2:] for row in rows(facts, "SCREENED_IN", "score", "hit")] == [
-        [-3, True],
-        [4, True],
-        [0, False],
-    ]
+    assert [row[2:] for row in rows(facts, "SCREENED_IN", "score", "hit")] == [[-3, True], [4, True], [0, False]]
 
 
 @pytest.mark.parametrize(

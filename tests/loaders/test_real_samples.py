@@ -30,15 +30,12 @@ def samples(data):
 
 
 @pytest.mark.parametrize(
-    ("file", "organism"),
-    [("goa_yeast.gaf21.gaf", "yeast"), ("goa_human.gaf22.gaf", "human"), ("fb.gaf22.gaf", "fly")],
+    ("file", "organism"), [("goa_yeast.gaf21.gaf", "yeast"), ("goa_human.gaf22.gaf", "human"), ("fb.gaf22.gaf", "fly")]
 )
 def test_gaf(parse, samples, file, organism):
     rows = fields(samples / file)
     facts, ledger = parse("gaf", samples / file, organism)
-    assert pairs(facts.edges["ANNOTATED_TO"]) == {
-        (r[1], r[4]) for r in rows if "NOT" not in r[3] and r[6] != "ND"
-    }
+    assert pairs(facts.edges["ANNOTATED_TO"]) == {(r[1], r[4]) for r in rows if "NOT" not in r[3] and r[6] != "ND"}
     assert ledger.rows == len(rows)
 
 
@@ -49,10 +46,7 @@ def test_obo(parse, samples, file):
     facts, _ = parse("obo", samples / file)
     assert set(facts.nodes["GOTerm"]["id"]) == set(live)
     expected = {
-        (term, parent)
-        for term, s in live.items()
-        for parent in re.findall(r"is_a: (GO:\d+)", s)
-        if parent in live
+        (term, parent) for term, s in live.items() for parent in re.findall(r"is_a: (GO:\d+)", s) if parent in live
     }
     assert (pairs(facts.edges["IS_A"]) if expected else set()) == expected
 
@@ -63,14 +57,11 @@ def test_hgnc(parse, samples, file):
     facts, _ = parse("hgnc", samples / file)
     assert dict(facts.nodes["Gene"][["id", "symbol"]].to_numpy()) == {r["hgnc_id"]: r["symbol"] for r in rows}
     aliases = facts.edges["LISTED_IN"].set_index("source")["aliases"].dropna()
-    assert dict(aliases) == {
-        r["hgnc_id"]: sorted(r["alias_symbol"].split("|")) for r in rows if r["alias_symbol"]
-    }
+    assert dict(aliases) == {r["hgnc_id"]: sorted(r["alias_symbol"].split("|")) for r in rows if r["alias_symbol"]}
 
 
 @pytest.mark.parametrize(
-    ("file", "organism", "taxon"),
-    [("fly.gene_info.tsv", "fly", "7227"), ("human.gene_info.tsv", "human", "9606")],
+    ("file", "organism", "taxon"), [("fly.gene_info.tsv", "fly", "7227"), ("human.gene_info.tsv", "human", "9606")]
 )
 def test_gene_info(parse, samples, file, organism, taxon):
     genes = parse("gene-info", samples / file, organism)[0].nodes["Gene"]
@@ -120,9 +111,7 @@ def test_biogrid(parse, samples, file, organism, taxon):
         r[1:3] for r in rows if r[12] == "physical" and "RNA" not in r[11]
     )
     if organism == "yeast":
-        assert pairs(edges["SYNTHETIC_LETHAL"]) == unordered(
-            r[1:3] for r in rows if r[11] == "Synthetic Lethality"
-        )
+        assert pairs(edges["SYNTHETIC_LETHAL"]) == unordered(r[1:3] for r in rows if r[11] == "Synthetic Lethality")
         assert set(edges["GENETIC_INTERACTION"]["system"]) == {
             "Negative Genetic",
             "Phenotypic Enhancement",
@@ -145,7 +134,7 @@ def test_mitab(parse, samples, file, organism, kind, pattern):
     rows = [r for r in fields(samples / file) if len(r) > 10 and taxon in r[9] and taxon in r[10]]
     ids = [[found[1] for cell in r[:2] if (found := re.search(pattern, cell))] for r in rows]
     edges = parse("mitab", samples / file, organism)[0].edges
-    assert (list(edges)[0], pairs(edges[kind])) == (kind, unordered(pair for pair in ids if len(pair) == 2))
+    assert (next(iter(edges)), pairs(edges[kind])) == (kind, unordered(pair for pair in ids if len(pair) == 2))
 
 
 @pytest.mark.parametrize(
@@ -158,27 +147,18 @@ def test_mitab(parse, samples, file, organism, kind, pattern):
     ],
 )
 def test_string(parse, samples, file, organism, kind):
-    rows = {
-        tuple(sorted(r[side][5:] for side in ("protein1", "protein2"))): r
-        for r in records(samples / file, " ")
-    }
-    edges = (
-        parse("string", samples / file, organism, min_score=0)[0].edges[kind].set_index(["source", "target"])
-    )
+    rows = {tuple(sorted(r[side][5:] for side in ("protein1", "protein2"))): r for r in records(samples / file, " ")}
+    edges = parse("string", samples / file, organism, min_score=0)[0].edges[kind].set_index(["source", "target"])
     assert dict(edges["score"]) == {pair: int(r["combined_score"]) / 1000 for pair, r in rows.items()}
     channel = {pair: int(value) / 1000 for pair, r in rows.items() if int(value := r.get("textmining", 0))}
     assert (dict(edges["textmining"].dropna()) if channel else {}) == channel
 
 
-@pytest.mark.parametrize(
-    ("file", "organism"), [("complextab.559292.tsv", "yeast"), ("complextab.9606.tsv", "human")]
-)
+@pytest.mark.parametrize(("file", "organism"), [("complextab.559292.tsv", "yeast"), ("complextab.9606.tsv", "human")])
 def test_complex_portal(parse, samples, file, organism):
     rows = fields(samples / file, skip=("#", "Complex ac"))
     expected = {
-        (m, "ComplexPortal:" + r[0])
-        for r in rows
-        for m in re.findall(r"\b[A-Z]\d[A-Z0-9]{4,8}\b(?:-\w+)?", r[18])
+        (m, "ComplexPortal:" + r[0]) for r in rows for m in re.findall(r"\b[A-Z]\d[A-Z0-9]{4,8}\b(?:-\w+)?", r[18])
     }
     assert pairs(parse("complex-portal", samples / file, organism)[0].edges["MEMBER_OF"]) == expected
 
@@ -202,7 +182,7 @@ def test_sets(parse, samples):
     }
     mapping = fields(samples / "UniProt2Reactome_All_Levels.txt")
     assert members("reactome", "UniProt2Reactome_All_Levels.txt") == {
-        (r[0], "Reactome:" + r[1]) for r in mapping if r[5] == "Homo sapiens"
+        (r[0], "Reactome:" + r[1]) for r in mapping if r[-1] == "Homo sapiens"
     }
 
 

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import zipfile
+from itertools import pairwise
 
 import numpy as np
 import openpyxl
@@ -80,17 +81,13 @@ def test_gene_lists(save, known, header):
 
 @pytest.mark.parametrize("header", [[], [["gene_a", "gene_b"]]])
 def test_pair_lists(save, known, header):
-    rows = read_pairs(save([*header, *zip(GENES, GENES[1:], strict=False)]), known, "human")
+    rows = read_pairs(save([*header, *pairwise(GENES)]), known, "human")
     assert (rows["gene_id_a"].tolist(), rows["gene_id_b"].tolist()) == (IDS[:-1], IDS[1:])
 
 
 def test_screens(save, known, parse):
     facts, _ = parse(
-        "screen",
-        save([["gene", "z"], *zip(GENES, SCORES, strict=True)]),
-        known=known,
-        direction="low",
-        cutoff=-3,
+        "screen", save([["gene", "z"], *zip(GENES, SCORES, strict=True)]), known=known, direction="low", cutoff=-3
     )
     rows = facts.edges["SCREENED_IN"].set_index("source").loc[IDS]
     assert (rows["score"].tolist(), rows["hit"].tolist()) == (SCORES, [True, False, False, False, False])
@@ -157,11 +154,7 @@ def test_unreadable_files(tmp_path, content, message):
 
 @pytest.mark.parametrize(
     ("limit", "message"),
-    [
-        ("UNPACKED_BYTES", "unpacks to over"),
-        ("LINE_CHARACTERS", "a line of over"),
-        ("FILE_BYTES", "larger than"),
-    ],
+    [("UNPACKED_BYTES", "unpacks to over"), ("LINE_CHARACTERS", "a line of over"), ("FILE_BYTES", "larger than")],
 )
 def test_limits(tmp_path, monkeypatch, limit, message):
     (tmp_path / "big.gz").write_bytes(gzip.compress(b"x" * 100_000))

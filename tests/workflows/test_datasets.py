@@ -35,28 +35,21 @@ def loads(graph):
 
 
 def links(graph):
-    return sorted(
-        map(tuple, graph.fetch("MATCH (a)-[r:INTERACTS_WITH]->(b) RETURN r.dataset, a.symbol, b.symbol"))
-    )
+    return sorted(map(tuple, graph.fetch("MATCH (a)-[r:INTERACTS_WITH]->(b) RETURN r.dataset, a.symbol, b.symbol")))
 
 
 def test_only_what_changed_is_replaced(graph, genes, write):
     write("one.csv", "HSIM1,HSIM2\nhsim2,OLDHSIM1\n")
     write("two.csv", "HSIM3,HSIM4\n")
     sources = "".join(
-        f'[[source]]\nformat = "pairs"\nrelation = "physical"\npath = "{name}.csv"\n'
-        for name in ("one", "two")
+        f'[[source]]\nformat = "pairs"\nrelation = "physical"\npath = "{name}.csv"\n' for name in ("one", "two")
     )
-    recipe = write(
-        "recipe.toml", f'organism = "human"\n{sources}[[source]]\nformat = "hgnc"\npath = "genes.tsv"\n'
-    )
+    recipe = write("recipe.toml", f'organism = "human"\n{sources}[[source]]\nformat = "hgnc"\npath = "genes.tsv"\n')
     slgraph.load(graph, recipe)
     before = loads(graph)
     assert set(slgraph.load(graph, recipe)["outcome"]) == {"up to date"}
     write("two.csv", "HSIM5,HSIM6\n")
-    genes.write_text(
-        genes.read_text().replace("\tHSIM5\t", "\tRENAMED\t").replace("\tOLDHSIM5\t", "\tHSIM5\t")
-    )
+    genes.write_text(genes.read_text().replace("\tHSIM5\t", "\tRENAMED\t").replace("\tOLDHSIM5\t", "\tHSIM5\t"))
     slgraph.load(graph, recipe)
     assert links(graph) == [("one", "HSIM1", "HSIM2"), ("two", "RENAMED", "HSIM6")]
     assert {name for name in before if loads(graph)[name] != before[name]} == {"genes", "two"}
@@ -64,13 +57,7 @@ def test_only_what_changed_is_replaced(graph, genes, write):
 
 
 def test_a_gene_that_leaves_the_table_keeps_its_facts(graph, genes, write):
-    slgraph.add(
-        graph,
-        "pairs",
-        write("links.csv", "HSIM1,HSIM2\n"),
-        options={"relation": "physical"},
-        organism="human",
-    )
+    slgraph.add(graph, "pairs", write("links.csv", "HSIM1,HSIM2\n"), options={"relation": "physical"}, organism="human")
     lines = genes.read_text().splitlines(keepends=True)
     genes.write_text("".join([lines[0], *lines[2:]]))
     slgraph.add(graph, "hgnc", genes, organism="human")
@@ -91,9 +78,7 @@ def test_every_dropped_row_is_listed(graph, genes, write):
 
 def test_a_bad_file_or_a_name_clash_loses_nothing(graph, genes, write):
     options = {"relation": "physical", "score": "s"}
-    slgraph.add(
-        graph, "pairs", write("links.csv", "a,b,s\nHSIM1,HSIM2,1\n"), organism="human", options=options
-    )
+    slgraph.add(graph, "pairs", write("links.csv", "a,b,s\nHSIM1,HSIM2,1\n"), organism="human", options=options)
     with pytest.raises(slgraph.InputError, match=r"links\.csv, line 3"):
         slgraph.add(
             graph,
@@ -124,12 +109,12 @@ def test_a_second_gene_table_adds_names_not_twins(graph, genes, write):
 
 def test_a_recipe_can_declare_an_organism(graph, write):
     write("fish.csv", "id,symbol\n1,abc\n2,ABC\n")
-    recipe = 'organism = "fish"\n[organisms.fish]\ntaxa = [7955]\ncase_matters = true\n[[source]]\nformat = "genes"\npath = "fish.csv"\nid = "id"\nsymbol = "symbol"\n'
+    recipe = (
+        'organism = "fish"\n[organisms.fish]\ntaxa = [7955]\ncase_matters = true\n[[source]]\n'
+        'format = "genes"\npath = "fish.csv"\nid = "id"\nsymbol = "symbol"\n'
+    )
     assert "skipped" in set(slgraph.run(graph, write("fish.toml", recipe))["outcome"])
-    assert slgraph.resolve(graph, ["ABC", "Abc"], organism="fish")["status"].tolist() == [
-        "symbol",
-        "ambiguous",
-    ]
+    assert slgraph.resolve(graph, ["ABC", "Abc"], organism="fish")["status"].tolist() == ["symbol", "ambiguous"]
 
 
 def test_bad_downloads_are_not_cached_and_do_not_stop_the_others(graph, genes, write, provider, tmp_path):
@@ -170,10 +155,7 @@ def test_a_built_in_recipe_runs_against_a_provider_on_loopback(graph, provider, 
                 archive.writestr(source.options["member"].replace("*", "-5.0"), content)
             content = archives[file].getvalue()
         file.write_bytes(gzip.compress(content) if file.suffix == ".gz" else content)
-    text, by_url = (
-        slgraph.recipe(name),
-        {source.url: source.path.name for source in read_recipe(name).sources},
-    )
+    text, by_url = (slgraph.recipe(name), {source.url: source.path.name for source in read_recipe(name).sources})
     for url, file in by_url.items():
         text = text.replace(json.dumps(url), json.dumps(f"{provider.url}/{file}"))
     assert all(source["url"].startswith(provider.url) for source in tomllib.loads(text)["source"])
@@ -185,7 +167,5 @@ def test_a_built_in_recipe_runs_against_a_provider_on_loopback(graph, provider, 
     assert not datasets["dropped"].str.contains("unknown").any()
     assert datasets["checksum"].str.len().eq(64).all()
     assert len(slgraph.partners(graph, World(name).genes["symbol"][0], organism=name, top=5)) == 5
-    assert set(slgraph.run(graph, tmp_path / "edited.toml", data=provider.folder)["outcome"]) == {
-        "up to date"
-    }
+    assert set(slgraph.run(graph, tmp_path / "edited.toml", data=provider.folder)["outcome"]) == {"up to date"}
     assert len(provider.requests) == len(by_url)

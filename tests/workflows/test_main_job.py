@@ -36,9 +36,7 @@ def test_scores_agree_with_predictions_in_either_order(demo_graph, model):
     pairs = [("YSIM20", partner) for partner in stored["partner"]]
     for listed in (pairs, [pair[::-1] for pair in pairs]):
         np.testing.assert_allclose(
-            slgraph.sl_score(demo_graph, listed, organism="yeast", model=model)["score"],
-            stored["score"],
-            rtol=1e-9,
+            slgraph.sl_score(demo_graph, listed, organism="yeast", model=model)["score"], stored["score"], rtol=1e-9
         )
     assert (
         slgraph.partners(demo_graph, "YSIM20", model=model, top=70)["partner"][:50].tolist()
@@ -47,38 +45,22 @@ def test_scores_agree_with_predictions_in_either_order(demo_graph, model):
 
 
 def test_every_input_row_gets_a_row(demo_graph):
-    pairs = [
-        ("YSIM1", "YSIM12"),
-        ("NOPE", "YSIM2"),
-        ("YSIM3", "OLDYSIM3"),
-        ("YSIM400", "YSIM2"),
-        ("YSIM1", "YSIM12"),
-    ]
+    pairs = [("YSIM1", "YSIM12"), ("NOPE", "YSIM2"), ("YSIM3", "OLDYSIM3"), ("YSIM400", "YSIM2"), ("YSIM1", "YSIM12")]
     table = slgraph.sl_score(demo_graph, pairs, organism="yeast")
     assert table["score"].notna().tolist() == [True, False, False, True, True]
-    assert table["note"].tolist() == [
-        "",
-        "NOPE is unknown",
-        "a gene paired with itself",
-        "YSIM400 is essential",
-        "",
-    ]
+    assert table["note"].tolist() == ["", "NOPE is unknown", "a gene paired with itself", "YSIM400 is essential", ""]
 
 
 def test_hidden_pairs_leave_no_trace(demo_graph):
     pairs = named(YEAST.lethal.query("reported and a < 8"))
-    seen, hidden = (
-        slgraph.sl_score(demo_graph, pairs, organism="yeast", hide=hide) for hide in (None, pairs)
-    )
+    seen, hidden = (slgraph.sl_score(demo_graph, pairs, organism="yeast", hide=hide) for hide in (None, pairs))
     assert set(hidden["known"]) == {"novel"} != set(seen["known"])
     assert hidden["score"].mean() < 0.2 < 0.8 < seen["score"].mean()
 
 
 @pytest.mark.parametrize("split", ["pairs", "one-gene", "both-genes", "year:2010", "paper"])
 def test_evaluation_stands_beside_its_baselines(demo_graph, split):
-    table = slgraph.sl_evaluate(demo_graph, organism="yeast", split=split, folds=2, repeats=1).set_index(
-        "scorer"
-    )
+    table = slgraph.sl_evaluate(demo_graph, organism="yeast", split=split, folds=2, repeats=1).set_index("scorer")
     assert list(table.index) == ["default", "degree", "paralog_identity"]
     assert table["auroc_high"]["default"] >= table["auroc"]["default"] >= table["auroc_low"]["default"] > 0.8
     assert table["auroc"]["degree"] < 0.8
@@ -86,18 +68,14 @@ def test_evaluation_stands_beside_its_baselines(demo_graph, split):
 
 def test_evaluation_on_files_and_under_the_papers_protocol(demo_graph):
     labels, unseen = (named(YEAST.lethal.query(which)) for which in ("reported", "not reported"))
-    assert slgraph.sl_evaluate(demo_graph, organism="yeast", labels=labels, test=unseen).loc[
-        0, "positives"
-    ] == len(unseen)
+    assert slgraph.sl_evaluate(demo_graph, organism="yeast", labels=labels, test=unseen).loc[0, "positives"] == len(
+        unseen
+    )
     table = slgraph.sl_evaluate(
         demo_graph, organism="yeast", model="metasl", split="paper", repeats=1, features="groups"
     ).set_index("scorer")
     assert len(table) == 3 * 12 + 2
-    assert (
-        table["accuracy"]["metasl: similarity features"]
-        > 0.8
-        > table["accuracy"]["metasl: lethality features"]
-    )
+    assert table["accuracy"]["metasl: similarity features"] > 0.8 > table["accuracy"]["metasl: lethality features"]
     assert slgraph.sl_importance(demo_graph)["feature"][0].startswith("go_")
 
 
@@ -117,9 +95,7 @@ def test_an_empty_answer_says_why(demo_graph, caplog, gene, words):
 
 def test_explain_gives_the_score_its_causes_and_the_papers(demo_graph):
     table = slgraph.explain(demo_graph, "YSIM12", "YSIM1")
-    assert (
-        table["value"][0] == slgraph.sl_score(demo_graph, [("YSIM1", "YSIM12")], organism="yeast")["score"][0]
-    )
+    assert table["value"][0] == slgraph.sl_score(demo_graph, [("YSIM1", "YSIM12")], organism="yeast")["score"][0]
     assert {"feature", "known", "papers"} <= set(table["kind"])
 
 

@@ -64,10 +64,7 @@ def compact(matrix: sparse.sparray) -> sparse.csr_array:
     """A copy in one layout, so that each kernel is compiled once, and no thread has to sort a shared matrix."""
     rows = sparse.csr_array(matrix, dtype=np.float32, copy=True)
     rows.sum_duplicates()
-    rows.indices, rows.indptr = (
-        rows.indices.astype(np.int32, copy=False),
-        rows.indptr.astype(np.int32, copy=False),
-    )
+    rows.indices, rows.indptr = (rows.indices.astype(np.int32, copy=False), rows.indptr.astype(np.int32, copy=False))
     return rows
 
 

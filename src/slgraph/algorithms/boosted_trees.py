@@ -62,15 +62,9 @@ class BoostedTrees(Stored):
         middle, left = self._fill(tree, node["left_child"], first)
         end, right = self._fill(tree, node["right_child"], middle)
         split = (tree, middle - 1)
-        self.features[split], self.thresholds[split] = (
-            node["split_feature"],
-            at_most(np.array(node["threshold"])),
-        )
+        self.features[split], self.thresholds[split] = (node["split_feature"], at_most(np.array(node["threshold"])))
         self.masks[split] = 0xFFFFFFFF ^ ((1 << middle) - (1 << first))
-        self.spans[split], self.means[split] = (
-            (1 << end) - (1 << first),
-            (left, right, node["internal_value"]),
-        )
+        self.spans[split], self.means[split] = ((1 << end) - (1 << first), (left, right, node["internal_value"]))
         return end, node["internal_value"]
 
 
@@ -113,5 +107,5 @@ def _score(features: Ints, thresholds: Floats, masks: Ints, leaves: Floats, valu
                     )
             outputs = leaves[tree]
             for i in range(TILE):
-                sums[i] += outputs[trailing_zeros(alive[i])]  # type: ignore[no-untyped-call]
+                sums[i] += outputs[trailing_zeros(alive[i])]  # type: ignore[call-arg]
     return out[: values.shape[1]]

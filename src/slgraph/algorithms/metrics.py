@@ -33,9 +33,7 @@ def auroc(scores: Floats, positive: Flags) -> float:
     return float(ranking_quality(scores, positive)[0, 0])
 
 
-def top_per_gene(
-    a: Ints, b: Ints, scores: Floats, positive: Flags, rng: np.random.Generator, top: int = 10
-) -> Floats:
+def top_per_gene(a: Ints, b: Ints, scores: Floats, positive: Flags, rng: np.random.Generator, top: int = 10) -> Floats:
     """Precision and NDCG in each gene's `top` test pairs, averaged over the genes with a positive one."""
     genes, scores, positive = np.concatenate([a, b]), np.tile(scores, 2), np.tile(positive, 2)
     wanted = np.flatnonzero(np.isin(genes, genes[positive]))
@@ -45,9 +43,7 @@ def top_per_gene(
     places = rows.groupby("gene").cumcount().to_numpy()
     discounts = 1 / np.log2(np.arange(top) + 2)
     shown = places < top
-    rows = rows.assign(
-        shown=shown, found=rows["hit"] & shown, gain=rows["hit"] * shown * discounts[places * shown]
-    )
+    rows = rows.assign(shown=shown, found=rows["hit"] & shown, gain=rows["hit"] * shown * discounts[places * shown])
     sums = rows.groupby("gene").sum()
     ideal = discounts.cumsum()[np.minimum(sums["hit"], top) - 1]
     return np.array([(sums["found"] / sums["shown"]).mean(), (sums["gain"] / ideal).mean()])

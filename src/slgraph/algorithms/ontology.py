@@ -21,13 +21,9 @@ class Ontology:
 
     def parents(self, is_a: float = 1, part_of: float = 1) -> sparse.csr_array:
         """Weighted links to parents. Those that leave a sub-ontology are ignored."""
-        links = sparse.coo_array(
-            (self.is_a.astype(float) * is_a).maximum(self.part_of.astype(float) * part_of)
-        )
+        links = sparse.coo_array((self.is_a.astype(float) * is_a).maximum(self.part_of.astype(float) * part_of))
         within = self.aspects[links.row] == self.aspects[links.col]
-        return sparse.csr_array(
-            (links.data[within], (links.row[within], links.col[within])), shape=links.shape
-        )
+        return sparse.csr_array((links.data[within], (links.row[within], links.col[within])), shape=links.shape)
 
     @cached_property
     def ancestors(self) -> sparse.csr_array:

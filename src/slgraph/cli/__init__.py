@@ -16,9 +16,7 @@ def main() -> None:
     except SlgraphError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
-        sys.exit(
-            f"Error: {error.strerror or error}: check {error.filename or 'the disk'} and run the command again."
-        )
+        sys.exit(f"Error: {error.strerror or error}: check {error.filename or 'the disk'} and run the command again.")
 
 
 def _global_options_first(arguments: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 import typer
 from typer.core import TyperGroup
@@ -18,24 +18,19 @@ from slgraph.core.progress import inform
 if TYPE_CHECKING:
     import pandas as pd
 
-    from slgraph.graph.connection import Graph
+    from slgraph.graph.connection import Graph as Graph
 
-    Table = pd.DataFrame
+    Table: TypeAlias = pd.DataFrame
 else:  # Typer evaluates annotations, and --help must not wait for pandas and the driver
     Graph = Table = Any
 
 Organism = Annotated[str | None, typer.Option(help="yeast, human, fly, worm, or one that a recipe declared.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The same seed and data give the same answer.")]
-Format = Annotated[
-    Literal["table", "tsv", "csv", "json"] | None, typer.Option("--format", help="How to print.")
-]
+Format = Annotated[Literal["table", "tsv", "csv", "json"] | None, typer.Option("--format", help="How to print.")]
 Out = Annotated[Path | None, typer.Option(help="Save as .tsv, .csv, .json or .parquet instead of printing.")]
-Network = Annotated[
-    str | None, typer.Option(help="functional, physical or a dataset; by default the first loaded.")
-]
+Network = Annotated[str | None, typer.Option(help="functional, physical or a dataset; by default the first loaded.")]
 FormatOptions = Annotated[
-    list[str] | None,
-    typer.Option("--option", "-o", help="KEY=VALUE for the reader. Repeat a key for a list."),
+    list[str] | None, typer.Option("--option", "-o", help="KEY=VALUE for the reader. Repeat a key for a list.")
 ]
 ROWS_ON_SCREEN = 100
 
@@ -95,9 +90,7 @@ def show(table: Table, format: str = "table") -> None:
 
     on_screen = format == "table" and sys.stdout.isatty()
     shown = table.head(ROWS_ON_SCREEN) if on_screen else table
-    sys.stdout.write(
-        tables.as_text(shown, format, width=shutil.get_terminal_size().columns if on_screen else None)
-    )
+    sys.stdout.write(tables.as_text(shown, format, width=shutil.get_terminal_size().columns if on_screen else None))
     if len(shown) < len(table):
         inform(f"These are the first {len(shown)} of {len(table):,} rows: --out FILE saves them all.")
 

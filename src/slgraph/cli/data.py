@@ -60,9 +60,7 @@ def recipe(name: Recipe) -> None:
 @table_command
 def add(
     graph: Graph,
-    format: Annotated[
-        str, typer.Argument(help="Such as biogrid, gmt or pairs: `slgraph formats` lists them.")
-    ],
+    format: Annotated[str, typer.Argument(help="Such as biogrid, gmt or pairs: `slgraph formats` lists them.")],
     file: Path,
     organism: Organism = None,
     name: Annotated[str | None, typer.Option(help="The dataset's name; by default the file's.")] = None,
@@ -82,9 +80,7 @@ def formats() -> None:
 @table_command
 def status(
     graph: Graph,
-    dropped: Annotated[
-        str | None, typer.Option(metavar="DATASET", help="List a dataset's dropped rows.")
-    ] = None,
+    dropped: Annotated[str | None, typer.Option(metavar="DATASET", help="List a dataset's dropped rows.")] = None,
     analyses: Annotated[bool, typer.Option("--analyses", help="Give the analyses as the table.")] = False,
 ) -> Table:
     """Show the datasets and runs, and which analyses they support."""

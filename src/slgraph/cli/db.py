@@ -17,9 +17,7 @@ def start() -> None:
 @app.command()
 def stop() -> None:
     """Stop the server. The graph stays on disk."""
-    typer.echo(
-        "Neo4j stopped." if slgraph.db_stop(target.uri, home=target.home) else "Neo4j was already stopped."
-    )
+    typer.echo("Neo4j stopped." if slgraph.db_stop(target.uri, home=target.home) else "Neo4j was already stopped.")
 
 
 @app.command()

@@ -18,27 +18,20 @@ class _FindByDefault(TyperGroup):
 
 
 app = group(
-    "Find the few modules that cause a phenotype. `modules HITS` is short for `modules find HITS`.",
-    _FindByDefault,
+    "Find the few modules that cause a phenotype. `modules HITS` is short for `modules find HITS`.", _FindByDefault
 )
-Hits = Annotated[
-    str, typer.Argument(help="A gene list, a screen, a phenotype such as essential, or 'cancer genes'.")
-]
+Hits = Annotated[str, typer.Argument(help="A gene list, a screen, a phenotype such as essential, or 'cancer genes'.")]
 Background = Annotated[str | None, typer.Option(help="A gene list; by default the genes examined, or all.")]
 Sets = Annotated[
     list[str] | None,
-    typer.Option(
-        help="A dataset, a GMT file, or complexes, pathways, go, go-function, go-component. May be repeated."
-    ),
+    typer.Option(help="A dataset, a GMT file, or complexes, pathways, go, go-function, go-component. May be repeated."),
 ]
 Method = Annotated[
     Literal["bayes", "em"] | None,
     typer.Option(help="Average over penetrances, or fit them as the thesis does, which --prior implies."),
 ]
 Prior = Annotated[float | None, typer.Option(help="A module's prior chance; by default fitted.")]
-POther = Annotated[
-    float | None, typer.Option(help="The chance of a hit from other causes; by default fitted.")
-]
+POther = Annotated[float | None, typer.Option(help="The chance of a hit from other causes; by default fitted.")]
 
 
 @app.command()
@@ -47,7 +40,7 @@ def find(
     graph: Graph, hits: Hits, organism: Organism = None, background: Background = None, sets: Sets = None,
     method: Method = None, prior: Prior = None, p_other: POther = None,
     local: Annotated[bool, typer.Option("--local", help="Judge each module as if there were no other.")] = False,
-    continuous: Annotated[bool, typer.Option("--continuous", help="Use a screen's scores, not only its calls.")] = False,
+    continuous: Annotated[bool, typer.Option("--continuous", help="Use a screen's scores, not its calls.")] = False,
     table: Annotated[Literal["called", "enriched", "genes"], typer.Option(help="What to show.")] = "called",
     seed: Seed = 0,
 ) -> Table:  # fmt: skip
@@ -100,9 +93,7 @@ def agreement(
     seed: Seed = 0,
 ) -> Table:
     """Set the modules of two lists side by side."""
-    return slgraph.modules_agreement(
-        graph, hits, other, organism=organism, background=background, sets=sets, seed=seed
-    )
+    return slgraph.modules_agreement(graph, hits, other, organism=organism, background=background, sets=sets, seed=seed)
 
 
 @app.command()

@@ -21,9 +21,7 @@ from slgraph.cli.common import (
 
 app = group("Find a screen's false hits and missed hits on the network.")
 Name = Annotated[str, typer.Argument(help="The screen, as named in `screen add`.")]
-Unscreened = Annotated[
-    Literal["unknown", "nonhit"], typer.Option(help="What genes that were not screened count as.")
-]
+Unscreened = Annotated[Literal["unknown", "nonhit"], typer.Option(help="What genes that were not screened count as.")]
 Without = Annotated[str | None, typer.Option(help="Genes to leave out: a file, a screen or a phenotype.")]
 
 
@@ -40,9 +38,7 @@ def add(
         list[str] | None, typer.Option(help="The score's column. Repeat it to average replicates.")
     ] = None,
     control: Annotated[list[str] | None, typer.Option(help="A column to subtract. May be repeated.")] = None,
-    direction: Annotated[
-        Literal["low", "high", "both"] | None, typer.Option(help="Where the hits lie.")
-    ] = None,
+    direction: Annotated[Literal["low", "high", "both"] | None, typer.Option(help="Where the hits lie.")] = None,
     cutoff: Annotated[float | None, typer.Option(help="A hit is at or beyond this.")] = None,
     where: Annotated[list[str] | None, typer.Option(help="COLUMN=VALUE: read only such rows.")] = None,
     gene: Annotated[str | None, typer.Option(help="The genes' column, if it is not found by itself.")] = None,
@@ -64,17 +60,15 @@ def rescore(
     graph: Graph,
     name: Name,
     network: Network = None,
-    all_genes: Annotated[
-        bool, typer.Option("--all-genes", help="Add the genes that were not screened.")
-    ] = False,
+    all_genes: Annotated[bool, typer.Option("--all-genes", help="Add the genes that were not screened.")] = False,
 ) -> Table:
     """Rank genes by their own evidence and their neighbours', with a verdict for each."""
     return slgraph.screen_rescore(graph, name, network=network, all_genes=all_genes)
 
 
-@app.command()
+@app.command("test")
 @table_command
-def test(
+def rank_test(
     graph: Graph,
     names: Annotated[list[str] | None, typer.Argument(help="By default every screen.")] = None,
     unscreened: Unscreened = "unknown",
@@ -108,7 +102,7 @@ def connectivity(
 @table_command
 def robustness(
     graph: Graph, name: Name, unscreened: Unscreened = "unknown", network: Network = None,
-    viability: Annotated[str | None, typer.Option(help="General viability genes; by default the essential ones.")] = None,
+    viability: Annotated[str | None, typer.Option(help="Viability genes; by default the essential ones.")] = None,
     repeats: Annotated[int, typer.Option(min=1)] = 10, seed: Seed = 0,
 ) -> Table:  # fmt: skip
     """Show how NePhe scores change when hits are added or removed."""
@@ -128,9 +122,7 @@ def subnetwork(
     seed: Seed = 0,
 ) -> Table:
     """Group the hits and the best non-hits into named modules."""
-    return slgraph.screen_subnetwork(
-        graph, name, non_hits=non_hits, min_score=min_score, network=network, seed=seed
-    )
+    return slgraph.screen_subnetwork(graph, name, non_hits=non_hits, min_score=min_score, network=network, seed=seed)
 
 
 @app.command()

@@ -10,12 +10,8 @@ from slgraph.cli.common import Graph, Organism, Seed, Table, group, table_comman
 
 app = group("Predict, score and evaluate synthetic lethal (SL) pairs.")
 top_level = group("")
-Model = Annotated[
-    Literal["default", "metasl"], typer.Option(help="slgraph's own ranker, or the paper's ensemble.")
-]
-AllEvidence = Annotated[
-    bool, typer.Option("--all-evidence", help="Learn from text-mined and predicted pairs too.")
-]
+Model = Annotated[Literal["default", "metasl"], typer.Option(help="slgraph's own ranker, or the paper's ensemble.")]
+AllEvidence = Annotated[bool, typer.Option("--all-evidence", help="Learn from text-mined and predicted pairs too.")]
 
 
 @top_level.command()
@@ -27,16 +23,10 @@ def partners(
     top: Annotated[
         int | None, typer.Option(help="By default the best 50, then every pair with experimental support.")
     ] = None,
-    model: Annotated[
-        Literal["default", "metasl", "transfer"] | None, typer.Option(help="Whose list to show.")
-    ] = None,
-    novel: Annotated[
-        bool, typer.Option("--novel", help="Only pairs that were never reported or tested.")
-    ] = False,
+    model: Annotated[Literal["default", "metasl", "transfer"] | None, typer.Option(help="Whose list to show.")] = None,
+    novel: Annotated[bool, typer.Option("--novel", help="Only pairs that were never reported or tested.")] = False,
     paralogs: Annotated[bool | None, typer.Option(help="Only paralogs, or none.")] = None,
-    druggable: Annotated[
-        bool, typer.Option("--druggable", help="Only genes with a known inhibitor.")
-    ] = False,
+    druggable: Annotated[bool, typer.Option("--druggable", help="Only genes with a known inhibitor.")] = False,
     cancer_type: Annotated[str | None, typer.Option(help="Only drivers of this cancer type.")] = None,
     common_essentials: Annotated[bool, typer.Option(help="Keep genes that most cell lines need.")] = True,
 ) -> Table:
@@ -65,9 +55,7 @@ def predict(
     seed: Seed = 0,
 ) -> Table:
     """Score every pair of genes, and store each gene's best partners."""
-    return slgraph.sl_predict(
-        graph, organism=organism, model=model, top=top, seed=seed, all_evidence=all_evidence
-    )
+    return slgraph.sl_predict(graph, organism=organism, model=model, top=top, seed=seed, all_evidence=all_evidence)
 
 
 @app.command()
@@ -90,14 +78,11 @@ def evaluate(
     graph: Graph,
     organism: Organism = None,
     model: Model = "default",
-    split: Annotated[
-        str, typer.Option(help="pairs, one-gene, both-genes, year:YYYY, screens or paper.")
-    ] = "pairs",
+    split: Annotated[str, typer.Option(help="pairs, one-gene, both-genes, year:YYYY, screens or paper.")] = "pairs",
     labels: Annotated[Path | None, typer.Option(help="Lethal pairs to use instead of the graph's.")] = None,
     test: Annotated[Path | None, typer.Option(help="Pairs to test on, instead of a split.")] = None,
     features: Annotated[
-        Literal["all", "metasl", "groups"],
-        typer.Option(help="All, MetaSL's 17, or also its two groups apart."),
+        Literal["all", "metasl", "groups"], typer.Option(help="All, MetaSL's 17, or also its two groups apart.")
     ] = "all",
     folds: int = 5,
     repeats: Annotated[int, typer.Option(help="For --split paper.")] = 50,
@@ -122,9 +107,7 @@ def importance(graph: Graph, organism: Organism = None, seed: Seed = 0) -> Table
 @table_command
 def transfer(
     graph: Graph,
-    cancer_genes: Annotated[
-        Path | None, typer.Option(help="A gene list; by default the loaded drivers.")
-    ] = None,
+    cancer_genes: Annotated[Path | None, typer.Option(help="A gene list; by default the loaded drivers.")] = None,
     cancer_type: Annotated[str | None, typer.Option(help="Only this type's drivers, such as BRCA.")] = None,
     threshold: Annotated[float, typer.Option(min=0, max=1, help="GO similarity of type 2 orthologs.")] = 0.6,
     top: Annotated[int, typer.Option(min=1, help="Pairs kept per gene, besides those by sequence.")] = 50,

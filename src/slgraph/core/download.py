@@ -21,9 +21,7 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def download(
-    url: str, target: Path, *, check: Callable[[Path], None], advance: Advance = lambda _: None
-) -> None:
+def download(url: str, target: Path, *, check: Callable[[Path], None], advance: Advance = lambda _: None) -> None:
     """Put `url` at `target`, once `check` has accepted the complete file."""
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name("partial-" + target.name)

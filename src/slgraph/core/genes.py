@@ -27,9 +27,7 @@ class Genes:
 
     def positions(self, ids: Iterable[str]) -> Ints:
         """Each gene's position, or -1 for an id that is not among these genes."""
-        codes, distinct = pd.factorize(
-            ids if isinstance(ids, pd.Series) else np.array(list(ids), dtype=object)
-        )
+        codes, distinct = pd.factorize(ids if isinstance(ids, pd.Series) else np.array(list(ids), dtype=object))
         positions: Ints = self._index.get_indexer(distinct)[codes]
         return positions
 

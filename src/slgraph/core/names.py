@@ -57,9 +57,7 @@ class Resolver:
         names["symbol"] = [[symbol] for symbol in symbols]
         names["ids"] = [[gene, *others] for gene, others in zip(ids, genes["ids"], strict=True)]
         self._exact = {
-            status: _lookup(
-                (name, gene) for gene, own in zip(ids, names[column], strict=True) for name in own
-            )
+            status: _lookup((name, gene) for gene, own in zip(ids, names[column], strict=True) for name in own)
             for status, column in TIERS.items()
         }
 
@@ -118,9 +116,7 @@ class Resolver:
         return self._in_any_case(name) if self.organism.case_matters else None
 
     def _in_any_case(self, name: str) -> Match | None:
-        found = {
-            status: genes for status, lookup in self._folded.items() if (genes := lookup.get(name.upper()))
-        }
+        found = {status: genes for status, lookup in self._folded.items() if (genes := lookup.get(name.upper()))}
         candidates = tuple(sorted({gene for genes in found.values() for gene in genes}))
         return Match(next(iter(found)), candidates) if found else None
 

@@ -21,9 +21,7 @@ Transaction = neo4j.ManagedTransaction
 class Graph:
     """An open connection. `server` is None unless slgraph runs the server itself."""
 
-    def __init__(
-        self, uri: str, auth: tuple[str, str] | None, database: str | None, server: LocalServer | None
-    ):
+    def __init__(self, uri: str, auth: tuple[str, str] | None, database: str | None, server: LocalServer | None):
         self.uri, self.database, self.server = uri, database, server
         with self.explaining_errors():
             self.driver = neo4j.GraphDatabase.driver(
@@ -59,9 +57,7 @@ class Graph:
         bookmarks = self.driver.execute_query_bookmark_manager
         with (
             self.explaining_errors(),
-            self.driver.session(
-                database=self.database, bookmark_manager=bookmarks, fetch_size=10_000
-            ) as session,
+            self.driver.session(database=self.database, bookmark_manager=bookmarks, fetch_size=10_000) as session,
         ):
             run = session.execute_write if write else session.execute_read
             return run(neo4j.unit_of_work(timeout=timeout)(work))
@@ -83,9 +79,7 @@ class Graph:
                 cure = f"run `slgraph db stop` and delete {self.server.password_file} to have a new one made"
             return f"Neo4j at {self.uri} refused the password: {cure}."
         if isinstance(error, exceptions.ServiceUnavailable | exceptions.SessionExpired):
-            cure = (
-                "run the command again" if self.server else "check NEO4J_URI and that the server is running"
-            )
+            cure = "run the command again" if self.server else "check NEO4J_URI and that the server is running"
             return f"Neo4j at {self.uri} cannot be reached: {cure}."
         if code.endswith("DatabaseNotFound"):
             return f"Neo4j at {self.uri} has no database '{self.database}': check NEO4J_DATABASE."

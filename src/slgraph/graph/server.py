@@ -47,9 +47,7 @@ class LocalServer:
     @property
     def password(self) -> str:
         if not self.password_file.exists():
-            raise DatabaseError(
-                f"{self.password_file} is gone: run `slgraph db stop`, and the next start renews it."
-            )
+            raise DatabaseError(f"{self.password_file} is gone: run `slgraph db stop`, and the next start renews it.")
         return self.password_file.read_text().strip()
 
     def process(self) -> psutil.Process | None:
@@ -76,9 +74,7 @@ class LocalServer:
                     return
                 if "already in use" not in self._log():
                     break
-        raise DatabaseError(
-            f"Neo4j did not start: see {self.log_file}, which ends '{self._log()[-200:].strip()}'."
-        )
+        raise DatabaseError(f"Neo4j did not start: see {self.log_file}, which ends '{self._log()[-200:].strip()}'.")
 
     def stop(self) -> bool:
         """Stop the server, and say whether one was running."""
@@ -216,7 +212,5 @@ def _free_ports(preferred: list[int]) -> list[int]:
 def _alive(process: psutil.Process) -> bool:
     with suppress(psutil.NoSuchProcess):
         # A zombie's other threads may still hold the store's lock.
-        return process.is_running() and (
-            process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
-        )
+        return process.is_running() and (process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1)
     return False

@@ -72,9 +72,7 @@ class Turn:
             return
         for mark in state.garbage:
             load, kind = mark.split(":")
-            self._delete_all(
-                f"MATCH (:Slgraph)-[x:{known_type(kind)} {{slgraph_load: $load}}]->()", int(load)
-            )
+            self._delete_all(f"MATCH (:Slgraph)-[x:{known_type(kind)} {{slgraph_load: $load}}]->()", int(load))
         self._delete_all("MATCH (x:Slgraph) WHERE NOT EXISTS { (x)--() } AND x.slgraph_load IS NULL")
         self.commit(lambda tx: tx.run(f"MATCH {STATE} SET state.garbage = []").consume())
 

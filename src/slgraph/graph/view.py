@@ -63,9 +63,7 @@ class View:
 
     def listed(self, entries: Sequence[Entry], defaults: Defaults, *, label: str = "Gene") -> pd.DataFrame:
         """What datasets say of the nodes that they list: `id`, `name`, `origin` and the given properties."""
-        collected = "".join(
-            f", collect(coalesce(r[$keys[{i}]], $defaults[{i}]))" for i in range(len(defaults))
-        )
+        collected = "".join(f", collect(coalesce(r[$keys[{i}]], $defaults[{i}]))" for i in range(len(defaults)))
         query = f"""
             MATCH (:Slgraph {{id: $entry}})<-[r:LISTED_IN]-(n:{label}) WHERE r.slgraph_load = $load
             RETURN collect(n.id), collect(n.name){collected}
@@ -106,21 +104,18 @@ class View:
             start, arrow = f"(a:{SOURCE_LABELS.get(kind, 'Gene')})", "->"
         else:
             start, arrow = "(a:Gene {organism: $organism})", "->"
+        flagged = " AND r[$only]" if only else ""
         # A record per node: as fast as one huge record, without holding it all on the server's heap.
         query = f"""
             MATCH {start}
             CALL (a) {{
-                MATCH (a)-[r:{known_type(kind)}]{arrow}(b) WHERE r.slgraph_load IN $loads{" AND r[$only]" if only else ""}
+                MATCH (a)-[r:{known_type(kind)}]{arrow}(b) WHERE r.slgraph_load IN $loads{flagged}
                 RETURN [{", ".join(f"collect({value})" for value in values)}] AS columns
             }}
             WITH a, columns WHERE size(columns[0]) > 0
             RETURN a.id, columns
         """
-        parameters: dict[str, Any] = {
-            "loads": list(loads),
-            "keys": list(defaults),
-            "defaults": list(defaults.values()),
-        }
+        parameters: dict[str, Any] = {"loads": list(loads), "keys": list(defaults), "defaults": list(defaults.values())}
         parameters |= {"only": only, "around": list(around or ()), "organism": min(organisms, default=None)}
         records = [tuple(record) for record in self.graph.fetch(query, **parameters)] if loads else []
         columns = [list(chain.from_iterable(found[i] for _, found in records)) for i in range(len(values))]

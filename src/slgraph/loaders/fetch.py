@@ -21,9 +21,7 @@ MAGIC = {".gz": b"\x1f\x8b", ".zip": b"PK"}
 
 
 def cached_path(source: Source) -> Path:
-    return (
-        cache_folder() / "downloads" / hashlib.sha256(source.url.encode()).hexdigest()[:16] / source.path.name
-    )
+    return cache_folder() / "downloads" / hashlib.sha256(source.url.encode()).hexdigest()[:16] / source.path.name
 
 
 def obtain(source: Source, *, refreshed_since: float | None = None) -> Path:
@@ -59,9 +57,7 @@ def _check(source: Source, file: Path) -> None:
         raise DownloadError(f"{source.url} sent an empty file")
     if start.lstrip().lower().startswith((b"<!doctype", b"<html", b"<?xml", b"query error", b'{"')):
         raise DownloadError(f"{source.url} sent a web page instead of the data")
-    if not start.startswith(MAGIC.get(file.suffix, b"")) or (
-        file.suffix == ".zip" and not zipfile.is_zipfile(file)
-    ):
+    if not start.startswith(MAGIC.get(file.suffix, b"")) or (file.suffix == ".zip" and not zipfile.is_zipfile(file)):
         raise DownloadError(f"{source.url} sent a damaged or cut-off archive")
     if file.suffix == ".zip":
         return

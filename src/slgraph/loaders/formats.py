@@ -123,9 +123,7 @@ def prepare(name: str, options: Mapping[str, Any]) -> tuple[Callable[[Load], Non
     try:
         model = pydantic.create_model("Options", __config__=CHECKS, **declared)
         own = model(**{key: value for key, value in options.items() if key not in general})
-        layout = pydantic.TypeAdapter(Layout).validate_python(
-            {k: options[k] for k in general & options.keys()}
-        )
+        layout = pydantic.TypeAdapter(Layout).validate_python({k: options[k] for k in general & options.keys()})
     except pydantic.ValidationError as error:
         problem = error.errors()[0]
         option = problem["loc"][0]

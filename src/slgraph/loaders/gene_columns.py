@@ -56,11 +56,7 @@ def gene_columns(table: Table, resolver: Resolver, count: int, skip: Sequence[in
         # Counts and ranks pass for Entrez ids, so numbers need a header that says what they are.
         share = (genes[position] != "").mean()
         plausible = labelled or len(set(genes[position])) > 3 or len(sample) < 20 or count > 1
-        if (
-            share > (0.3 if not labelled else 0)
-            and plausible
-            and (labelled or not numeric or position < count)
-        ):
+        if share > (0.3 if not labelled else 0) and plausible and (labelled or not numeric or position < count):
             preference[position] = (numeric, share < 0.5, not labelled, position)
     groups: list[list[int]] = []
     for position in sorted(preference, key=lambda position: preference[position]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -17,7 +18,7 @@ from slgraph.loaders.values import parse_flags
 
 # A file, or the names themselves.
 GeneList = str | Path | Sequence[str]
-PairList = str | Path | pd.DataFrame | Sequence[tuple[str, str]]
+PairList: TypeAlias = str | Path | pd.DataFrame | Sequence[tuple[str, str]]
 LABEL_COLUMNS = ("label", "hit", "sl", "is_sl", "y")
 
 
@@ -114,6 +115,4 @@ def _judge(file: str, rows: pd.DataFrame, known: Known, organism: str, least: fl
 
 def _in_memory(frame: pd.DataFrame) -> Table:
     cells = frame.astype("str").fillna("").to_numpy(dtype=object)
-    return Table(
-        Path("the list"), [str(name) for name in frame.columns], cells, frame.reset_index().index + 1
-    )
+    return Table(Path("the list"), [str(name) for name in frame.columns], cells, frame.reset_index().index + 1)

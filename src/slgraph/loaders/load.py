@@ -70,9 +70,7 @@ class Load:
     def lines(self) -> Iterator[str]:
         return text_lines(self.path, self.layout.member)
 
-    def stream(
-        self, columns: Columns, dialect: Dialect, optional: Columns | None = None
-    ) -> Iterator[pd.DataFrame]:
+    def stream(self, columns: Columns, dialect: Dialect, optional: Columns | None = None) -> Iterator[pd.DataFrame]:
         """A provider's file, in chunks."""
         if self.layout.where or self.layout.extract:
             raise InputError(f"The options where and extract do not apply to {self.path.name}: remove them.")
@@ -148,12 +146,7 @@ class Load:
         return parse_flags(self.path, cells)
 
     def genes(
-        self,
-        rows: pd.DataFrame,
-        into: str,
-        *columns: str,
-        organism: str | None = None,
-        proteins: bool = False,
+        self, rows: pd.DataFrame, into: str, *columns: str, organism: str | None = None, proteins: bool = False
     ) -> pd.DataFrame:
         """Put gene ids in the column `into`, from the first of `columns` that resolves. Drop other rows.
 
@@ -173,9 +166,7 @@ class Load:
         self._used_names[organism].update(distinct)
         usable = self._usable(names, organism, proteins)
         reasons = {AMBIGUOUS: "with an ambiguous gene name", "empty": "with no gene name"}
-        why = np.array([reasons.get(match.status, "with an unknown gene") for match in matches], object)[
-            codes
-        ]
+        why = np.array([reasons.get(match.status, "with an unknown gene") for match in matches], object)[codes]
         for reason in pd.unique(why[~usable]):
             self.ledger.drop(names[~usable & (why == reason)], reason)
         sizes = np.array([len(match.candidates) for match in matches], int)
@@ -188,9 +179,7 @@ class Load:
         genes = candidates.take((np.cumsum(sizes) - sizes)[codes[order]] + within)
         return rows.iloc[order].assign(**{into: genes}, tier=tiers[codes[order]])
 
-    def pairs(
-        self, rows: pd.DataFrame, a: Sequence[str], b: Sequence[str], proteins: bool = False
-    ) -> pd.DataFrame:
+    def pairs(self, rows: pd.DataFrame, a: Sequence[str], b: Sequence[str], proteins: bool = False) -> pd.DataFrame:
         """Put the two genes of each row in `source` and `target`."""
         rows = self.genes(self.genes(rows, "source", *a, proteins=proteins), "target", *b, proteins=proteins)
         return self.keep(rows, rows["source"] != rows["target"], "pairing a gene with itself", a[0])
@@ -199,9 +188,7 @@ class Load:
         """Where one row has a gene's own name and another only an alias, the second is some other gene."""
         weakness = (rows["tier"] >= list(TIERS).index("alias")).astype(int)
         best = weakness.groupby(rows["source"].array).transform("min")
-        return self.keep(
-            rows, weakness.to_numpy() == best.to_numpy(), "naming another row's gene by alias", show
-        )
+        return self.keep(rows, weakness.to_numpy() == best.to_numpy(), "naming another row's gene by alias", show)
 
     def one_per_gene(self, rows: pd.DataFrame, show: str) -> pd.DataFrame:
         rows = rows.sort_values("tier", kind="stable")
@@ -239,10 +226,7 @@ class Load:
         if not self._edges:
             why = f"all are dropped ({self.ledger.summary()})" if self.ledger.dropped else "it has no rows"
             raise InputError(f"Nothing in {self.path} can be loaded for {self.organism.name}: {why}.")
-        nodes = {
-            label: pd.concat(parts).groupby("id", as_index=False).first()
-            for label, parts in self._nodes.items()
-        }
+        nodes = {label: pd.concat(parts).groupby("id", as_index=False).first() for label, parts in self._nodes.items()}
         for label, table in nodes.items():
             if label not in ("Gene", "Protein", "Purification"):
                 claimed = pd.DataFrame({"source": table["id"], "target": dataset_id(self.name)})

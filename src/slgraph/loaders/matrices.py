@@ -15,9 +15,7 @@ Measure = Literal[
 ]  # fmt: skip
 
 
-def add_matrix(
-    load: Load, genes: pd.Series, samples: Sequence[str], values: Floats, measure: Measure
-) -> None:
+def add_matrix(load: Load, genes: pd.Series, samples: Sequence[str], values: Floats, measure: Measure) -> None:
     """`genes` names the rows of `values`, and is indexed by the line on which each name stands."""
     rows = pd.DataFrame({"gene": genes, "row": np.arange(len(genes))})
     rows = load.one_per_gene(load.genes(rows, "source", "gene"), "gene")

@@ -23,9 +23,7 @@ def merge_edges(kind: str, edges: pd.DataFrame) -> pd.DataFrame:
     if kind == "GENETIC_INTERACTION" and "score" in edges:
         edges = edges.sort_values("score", key=np.abs, ascending=False, kind="stable")
     groups = edges.groupby(keys, sort=True)
-    rules = {
-        column: _rule(kind, edges[column]) for column in edges if column not in {*keys, *LIST_PROPERTIES}
-    }
+    rules = {column: _rule(kind, edges[column]) for column in edges if column not in {*keys, *LIST_PROPERTIES}}
     merged = (groups.agg(rules) if rules else groups.size().to_frame()[[]]).reset_index()
     for column in sorted(LIST_PROPERTIES.intersection(edges)):
         if edges[column].dtype == "str":
@@ -38,9 +36,7 @@ def merge_edges(kind: str, edges: pd.DataFrame) -> pd.DataFrame:
 def ordered_ends(edges: pd.DataFrame) -> pd.DataFrame:
     source, target = edges["source"], edges["target"]
     ordered = (source <= target).to_numpy()
-    return edges.assign(
-        source=source.where(ordered, target.array), target=target.where(ordered, source.array)
-    )
+    return edges.assign(source=source.where(ordered, target.array), target=target.where(ordered, source.array))
 
 
 def joined(*columns: pd.Series) -> pd.Series:

@@ -62,9 +62,7 @@ def read_recipe(recipe: str | Path, data: Path | None = None) -> Recipe:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from error
     except (TypeError, AttributeError) as error:
-        raise InputError(
-            f"{path} is not laid out as a recipe: compare it with `slgraph recipe yeast`."
-        ) from error
+        raise InputError(f"{path} is not laid out as a recipe: compare it with `slgraph recipe yeast`.") from error
     if not sources:
         raise InputError(f"{path} lists no sources: add a [[source]] table for each file.")
     names = [source.name for source in sources]

@@ -32,9 +32,7 @@ def add_annotations(load: Load, rows: pd.DataFrame, *gene_columns: str) -> None:
     rows = rows.assign(target=rows["term"].map(load.known.go_terms()).astype("str"))
     rows = load.keep(rows, rows["target"].notna(), "with a term that the loaded ontology lacks", "term")
     rows = load.keep(rows, rows["target"] != "", "with an obsolete term that has no replacement", "term")
-    load.add(
-        "annotations", "ANNOTATED_TO", load.genes(rows, "source", *gene_columns, proteins=True), "evidence"
-    )
+    load.add("annotations", "ANNOTATED_TO", load.genes(rows, "source", *gene_columns, proteins=True), "evidence")
 
 
 def add_domains(load: Load, rows: pd.DataFrame) -> None:
@@ -82,17 +80,13 @@ def add_drivers(load: Load, rows: pd.DataFrame) -> None:
 def add_drug_targets(load: Load, rows: pd.DataFrame, *properties: str) -> None:
     """`drug` acts on the gene `target` by `mechanisms`. Not every interaction is an inhibition."""
     rows = load.keep(rows, rows["drug"] != "", "with no drug name", "target")
-    inhibits = rows["mechanisms"].str.contains(
-        "(?i)inhibit|antagonist|blocker|inverse agonist|degrader|negative"
-    )
+    inhibits = rows["mechanisms"].str.contains("(?i)inhibit|antagonist|blocker|inverse agonist|degrader|negative")
     rows = rows.assign(source="drug:" + rows["drug"].str.lower(), inhibits=inhibits)
     load.declare("Drug", rows["source"], name=rows["drug"].str.lower())
     load.add("drugs", "TARGETS", rows, "mechanisms", "inhibits", *properties)
 
 
-def add_orthologs(
-    load: Load, rows: pd.DataFrame, own: Sequence[str], theirs: Sequence[str], other: str
-) -> None:
+def add_orthologs(load: Load, rows: pd.DataFrame, own: Sequence[str], theirs: Sequence[str], other: str) -> None:
     """Resolve each side in its own organism. `identity` is a fraction, or NaN."""
     rows = load.genes(load.genes(rows, "source", *own), "target", *theirs, organism=other)
     load.add("orthologs", "ORTHOLOG_OF", rows, "identity", about=species_pair(load.organism.name, other))

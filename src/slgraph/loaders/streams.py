@@ -56,9 +56,7 @@ def stream_rows(
     """Tables of the wanted columns, indexed by line number. An absent optional column is empty."""
     source = records(path, lines, dialect.separator, dialect.quoted)
     if dialect.width:
-        positions: dict[str, int | None] = {
-            key: int(str(n)) - 1 for key, n in {**required, **optional}.items()
-        }
+        positions: dict[str, int | None] = {key: int(str(n)) - 1 for key, n in {**required, **optional}.items()}
         least = dialect.width
     else:
         header = _header(path, source, required)

@@ -77,7 +77,7 @@ def read_table(path: Path, *, member: str | None = None, sheet: str | None = Non
     """Every row that is not blank. The header, if any, is still among them."""
     is_workbook = path.suffix.lower() in WORKBOOK_SUFFIXES
     found = _workbook_records(path, sheet) if is_workbook else _text_records(path, member)
-    rows = {line: cells for line, fields in found if any(cells := [field.strip() for field in fields])}
+    rows = {line: texts for line, fields in found if any(texts := [field.strip() for field in fields])}
     if not rows:
         raise InputError(f"{path} is empty: check the file.")
     width = max(map(len, rows.values()))
@@ -99,9 +99,7 @@ def read_text(path: Path, member: str | None = None) -> str:
     with open_bytes(path, member) as stream:
         data = stream.read(TABLE_BYTES + 1)
     if len(data) > TABLE_BYTES:
-        raise InputError(
-            f"{path} unpacks to over {TABLE_BYTES >> 20} MB, the limit for a table: cut it down."
-        )
+        raise InputError(f"{path} unpacks to over {TABLE_BYTES >> 20} MB, the limit for a table: cut it down.")
     decoded = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
     if decoded is None or "\0" in (text := str(decoded)):
         raise InputError(f"{path} is neither text nor a workbook: save it as CSV, TSV or .xlsx.")
@@ -125,16 +123,14 @@ def _text_records(path: Path, member: str | None) -> Records:
         lines = [" ".join(line.split()) + "\n" for line in lines]
     for line, fields in records(path, lines, separator, quoted=True):
         if sum(field.count("\n") for field in fields) > HEADER_WITHIN or fields[-1].endswith("\n"):
-            raise InputError(
-                f"{path}, line {line}: a quote opens here and swallows the next rows; remove it."
-            )
+            raise InputError(f"{path}, line {line}: a quote opens here and swallows the next rows; remove it.")
         yield line, fields
 
 
 def _workbook_records(path: Path, sheet: str | None) -> Records:
     require_file(path)
     try:
-        with python_calamine.CalamineWorkbook.from_path(path, load_merged_cells=False) as workbook:
+        with python_calamine.CalamineWorkbook.from_path(path) as workbook:
             sheets = [name for name in workbook.sheet_names if workbook.get_sheet_by_name(name).height]
             if sheet is not None and sheet not in sheets:
                 raise InputError(f"{path} has no sheet '{sheet}': choose one of {some(sheets)}.")
@@ -144,10 +140,7 @@ def _workbook_records(path: Path, sheet: str | None) -> Records:
     except python_calamine.CalamineError as error:
         raise InputError(f"{path} is not a readable workbook ({error}): save it again.") from error
     for line, row in enumerate(rows, 1):
-        yield (
-            line,
-            [str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell) for cell in row],
-        )
+        yield (line, [str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell) for cell in row])
 
 
 def note_skipped(table: Table, rows: int) -> None:

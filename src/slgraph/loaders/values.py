@@ -11,23 +11,7 @@ import pyarrow.compute as pc
 from slgraph.core.arrays import Floats
 from slgraph.core.errors import InputError
 
-MISSING = (
-    "",
-    "-",
-    ".",
-    "?",
-    "na",
-    "n/a",
-    "n.a.",
-    "nan",
-    "nd",
-    "n.d.",
-    "null",
-    "none",
-    "#n/a",
-    "#div/0!",
-    "#num!",
-)
+MISSING = ("", "-", ".", "?", "na", "n/a", "n.a.", "nan", "nd", "n.d.", "null", "none", "#n/a", "#div/0!", "#num!")
 YES = ("1", "1.0", "true", "t", "yes", "y", "hit", "x", "+")
 NO = ("0", "0.0", "false", "f", "no", "n")
 NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf|infinity)"
@@ -58,11 +42,9 @@ def parse_numbers(path: Path, cells: pd.Series, decimal: str | None = None) -> F
         text = text.mask(text.str.fullmatch(COMMA_GROUPS + r"(?:\.\d+)?"), text.str.replace(",", ""))
     percent = text.str.endswith("%").to_numpy()
     text = text.str.removesuffix("%")
-    _refuse(
-        path, cells, ~text.str.fullmatch(NUMBER + "|nan"), "is not a number: correct it or leave it empty"
-    )
+    _refuse(path, cells, ~text.str.fullmatch(NUMBER + "|nan"), "is not a number: correct it or leave it empty")
     values = pc.cast(pa.array(text.str.removeprefix("+")), pa.float64()).to_numpy(zero_copy_only=False)
-    return np.where(percent, values / 100, values)
+    return np.asarray(np.where(percent, values / 100, values))
 
 
 def parse_flags(path: Path, cells: pd.Series) -> Floats:

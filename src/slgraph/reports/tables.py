@@ -7,14 +7,7 @@ import pandas as pd
 
 from slgraph.core.errors import InputError
 
-SUFFIX_FORMATS = {
-    ".tsv": "tsv",
-    ".txt": "tsv",
-    ".tab": "tsv",
-    ".csv": "csv",
-    ".json": "json",
-    ".parquet": "parquet",
-}
+SUFFIX_FORMATS = {".tsv": "tsv", ".txt": "tsv", ".tab": "tsv", ".csv": "csv", ".json": "json", ".parquet": "parquet"}
 WIDEST_CELL = 70
 
 
@@ -25,9 +18,7 @@ def file_format(path: Path, format: str | None) -> str:
     if path.suffix.lower() == ".parquet":
         return "parquet"
     if not format and path.suffix and path.suffix.lower() not in SUFFIX_FORMATS:
-        raise InputError(
-            f"{path.name} has an unknown extension: use {', '.join(SUFFIX_FORMATS)}, or --format."
-        )
+        raise InputError(f"{path.name} has an unknown extension: use {', '.join(SUFFIX_FORMATS)}, or --format.")
     return format or SUFFIX_FORMATS.get(path.suffix.lower(), "tsv")
 
 
@@ -67,9 +58,7 @@ def _aligned(table: pd.DataFrame, width: int | None) -> str:
     if width:
         # On a screen, ids go first and then the longest texts are cut. The other formats keep everything.
         if sum(widths.values()) + 2 * len(widths) > width:
-            widths = {
-                name: min(size, WIDEST_CELL) for name, size in widths.items() if not name.endswith("_id")
-            }
+            widths = {name: min(size, WIDEST_CELL) for name, size in widths.items() if not name.endswith("_id")}
         while sum(widths.values()) + 2 * len(widths) > width and max(widths.values()) > 16:
             widths[max(widths, key=lambda name: widths[name])] -= 1
     columns = [[_fit(cell, size, name in right) for cell in cells[name]] for name, size in widths.items()]

@@ -12,10 +12,7 @@ SOURCES: list[tuple[str, str, dict[str, Any]]] = [
         ("yeast", format, {})
         for format in ("obo", "3did", "sgd-features", "uniprot", "gaf", "biogrid", "complex-portal")
     ),
-    *(
-        ("yeast", format, {})
-        for format in ("sgd-pathways", "sgd-phenotypes", "biomart", "string-info", "string")
-    ),
+    *(("yeast", format, {}) for format in ("sgd-pathways", "sgd-phenotypes", "biomart", "string-info", "string")),
     ("yeast", "matrix", {"measure": "expression"}),
     ("yeast", "screen", {"direction": "low", "cutoff": -2.5}),
     ("yeast", "alliance", {"other": "human"}),
@@ -31,15 +28,7 @@ def write_demo(folder: Path, *, size: int = 400, seed: int = 0) -> Path:
     for organism, format, options in SOURCES:
         file = folder / f"simulated_{format.replace('-', '_')}.txt"
         file.write_text(WRITERS[format](World(organism, size, seed)), encoding="utf-8")
-        source = {
-            "format": format,
-            "path": file.name,
-            "organism": organism,
-            "version": "simulated",
-            **options,
-        }
-        recipe.append(
-            "[[source]]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in source.items())
-        )
+        source = {"format": format, "path": file.name, "organism": organism, "version": "simulated", **options}
+        recipe.append("[[source]]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in source.items()))
     (folder / "recipe.toml").write_text("\n".join(recipe), encoding="utf-8")
     return folder / "recipe.toml"

@@ -51,47 +51,21 @@ def obo(world: World) -> str:
 def gaf(world: World) -> str:
     genes, rng, parts = world.genes, world.rng("annotations"), ["!gaf-version: 2.2\n"]
     for aspect, letter in enumerate("PFC"):
-        modules = np.where(
-            rng.random(world.size) < 0.9, genes["module"], rng.integers(world.modules, size=world.size)
-        )
-        columns = {
-            1: "UniProtKB",
-            2: genes["protein"],
-            3: genes["symbol"],
-            4: "involved_in",
-            7: "IDA",
-            9: letter,
-        }
-        columns |= {
-            5: [go_term(aspect, 2, n) for n in modules],
-            12: "protein",
-            13: f"taxon:{world.organism.taxa[0]}",
-        }
+        modules = np.where(rng.random(world.size) < 0.9, genes["module"], rng.integers(world.modules, size=world.size))
+        columns = {1: "UniProtKB", 2: genes["protein"], 3: genes["symbol"], 4: "involved_in", 7: "IDA", 9: letter}
+        columns |= {5: [go_term(aspect, 2, n) for n in modules], 12: "protein", 13: f"taxon:{world.organism.taxa[0]}"}
         parts.append(_numbered(17, columns))
     return "".join(parts)
 
 
 def sgd_features(world: World) -> str:
     genes = world.genes
-    columns = {
-        1: genes["local"],
-        2: "ORF",
-        3: "Verified",
-        4: genes["locus"],
-        5: genes["symbol"],
-        6: genes["alias"],
-    }
+    columns = {1: genes["local"], 2: "ORF", 3: "Verified", 4: genes["locus"], 5: genes["symbol"], 6: genes["alias"]}
     return _numbered(16, columns | {9: 1, 10: genes.index * 2000 + 1, 16: "Simulated gene"})
 
 
 def sgd_phenotypes(world: World) -> str:
-    columns = {
-        1: world.genes["locus"],
-        2: "ORF",
-        4: world.genes["local"],
-        6: "systematic mutation set",
-        7: "null",
-    }
+    columns = {1: world.genes["locus"], 2: "ORF", 4: world.genes["local"], 6: "systematic mutation set", 7: "null"}
     return _numbered(14, columns | {9: "S288C", 10: np.where(world.essential, "inviable", "viable")})
 
 
@@ -101,12 +75,7 @@ def sgd_pathways(world: World) -> str:
 
 def hgnc(world: World) -> str:
     genes = world.genes
-    columns = {
-        "hgnc_id": genes["id"],
-        "symbol": genes["symbol"],
-        "name": "simulated gene",
-        "status": "Approved",
-    }
+    columns = {"hgnc_id": genes["id"], "symbol": genes["symbol"], "name": "simulated gene", "status": "Approved"}
     columns |= {
         "locus_type": "gene with protein product",
         "location": (genes.index % 22 + 1).astype("str") + "q" + (genes.index // 22 + 11).astype("str"),
@@ -141,14 +110,9 @@ def gene_info(world: World) -> str:
 
 def flybase_ids(world: World) -> str:
     genes = world.genes
-    columns = {
-        "##gene_symbol": genes["symbol"],
-        "organism_abbreviation": "Dmel",
-        "primary_FBgn#": genes["local"],
-    }
+    columns = {"##gene_symbol": genes["symbol"], "organism_abbreviation": "Dmel", "primary_FBgn#": genes["local"]}
     return "## Simulated\n\n" + _table(
-        columns
-        | {"secondary_FBgn#(s)": "", "annotation_ID": genes["locus"], "secondary_annotation_ID(s)": ""}
+        columns | {"secondary_FBgn#(s)": "", "annotation_ID": genes["locus"], "secondary_annotation_ID(s)": ""}
     )
 
 
@@ -161,19 +125,14 @@ def uniprot(world: World) -> str:
     }
     return _table(
         columns
-        | {
-            "Organism (ID)": world.organism.taxa[0],
-            "GeneID": genes["entrez"] + ";",
-            "Pfam": genes["domain"] + ";",
-        }
+        | {"Organism (ID)": world.organism.taxa[0], "GeneID": genes["entrez"] + ";", "Pfam": genes["domain"] + ";"}
     )
 
 
 def three_did(world: World) -> str:
     domains = world.genes["domain"]
     return "".join(
-        f"#=ID\tsim\tsim\t ({a}.1@Pfam\t{b}.1@Pfam)\n//\n"
-        for a, b in zip(domains[::8], domains[2::8], strict=True)
+        f"#=ID\tsim\tsim\t ({a}.1@Pfam\t{b}.1@Pfam)\n//\n" for a, b in zip(domains[::8], domains[2::8], strict=True)
     )
 
 
@@ -181,19 +140,13 @@ def biogrid(world: World) -> str:
     rows = pd.concat(
         [
             world.links("two-hybrid").assign(system="Two-hybrid", type="physical", year=2005),
-            world.links("pull-downs", stray=0.5).assign(
-                system="Affinity Capture-MS", type="physical", year=2006
-            ),
+            world.links("pull-downs", stray=0.5).assign(system="Affinity Capture-MS", type="physical", year=2006),
             world.lethal[world.lethal["reported"]].assign(system="Synthetic Lethality", type="genetic"),
         ],
         ignore_index=True,
     )
     columns: dict[str, Any] = {"#BioGRID Interaction ID": rows.index + 1}
-    for title, column in {
-        "Entrez Gene": "entrez",
-        "Systematic Name": "locus",
-        "Official Symbol": "symbol",
-    }.items():
+    for title, column in {"Entrez Gene": "entrez", "Systematic Name": "locus", "Official Symbol": "symbol"}.items():
         columns |= {f"{title} Interactor {side.upper()}": world.at(column, rows[side]) for side in "ab"}
     years = rows["year"].astype("str")
     columns |= {"Experimental System": rows["system"], "Experimental System Type": rows["type"]}
@@ -206,10 +159,7 @@ def _string_ids(world: World, positions: Any) -> pd.Series:
 
 
 def string_info(world: World) -> str:
-    columns = {
-        "#string_protein_id": _string_ids(world, world.genes.index),
-        "preferred_name": world.genes["symbol"],
-    }
+    columns = {"#string_protein_id": _string_ids(world, world.genes.index), "preferred_name": world.genes["symbol"]}
     return _table(columns | {"protein_size": 300, "annotation": "simulated"})
 
 
@@ -218,9 +168,7 @@ def string(world: World) -> str:
     links["score"] = world.rng("confidence").integers(600, 1000, len(links))
     both = pd.concat([links, links.rename(columns={"a": "b", "b": "a"})], ignore_index=True)
     ends = {"protein1": _string_ids(world, both["a"]), "protein2": _string_ids(world, both["b"])}
-    return _table(
-        ends | {"experimental": both["score"] - 100, "textmining": 0, "combined_score": both["score"]}, " "
-    )
+    return _table(ends | {"experimental": both["score"] - 100, "textmining": 0, "combined_score": both["score"]}, " ")
 
 
 def complex_portal(world: World) -> str:
@@ -230,9 +178,7 @@ def complex_portal(world: World) -> str:
         "#Complex ac": f"CPX-{world.organism.taxa[0]}9" + numbers,
         "Recommended name": "simulated complex " + numbers,
     }
-    return _table(
-        columns | {"Taxonomy identifier": world.organism.taxa[0], "Expanded participant list": members}
-    )
+    return _table(columns | {"Taxonomy identifier": world.organism.taxa[0], "Expanded participant list": members})
 
 
 def reactome(world: World) -> str:
@@ -251,10 +197,7 @@ def biomart(world: World) -> str:
         "Simulated paralogue gene stable ID": world.at("locus", pairs["b"]),
     }
     return (
-        _table(
-            columns
-            | {"Paralogue %id. target gene identical to query gene": (pairs["identity"] * 100).round(2)}
-        )
+        _table(columns | {"Paralogue %id. target gene identical to query gene": (pairs["identity"] * 100).round(2)})
         + "[success]\n"
     )
 
@@ -312,11 +255,7 @@ def synlethdb(world: World, non_sl: bool = False) -> str:
 def pair_screen(world: World) -> str:
     pairs = world.paralogs
     return _table(
-        {
-            "A1_ensembl": world.at("locus", pairs["a"]),
-            "A2_ensembl": world.at("locus", pairs["b"]),
-            "SL": pairs["hit"],
-        },
+        {"A1_ensembl": world.at("locus", pairs["a"]), "A2_ensembl": world.at("locus", pairs["b"]), "SL": pairs["hit"]},
         ",",
     )
 
@@ -326,11 +265,12 @@ def _line_ids() -> list[str]:
 
 
 def depmap_models(world: World) -> str:
-    columns = {
-        "ModelID": _line_ids(),
-        "StrippedCellLineName": [f"SIM{number}" for number in range(1, LINES + 1)],
-    }
+    columns = {"ModelID": _line_ids(), "StrippedCellLineName": [f"SIM{number}" for number in range(1, LINES + 1)]}
     return _table({**columns, "OncotreeLineage": np.resize(["Tissue A", "Tissue B", "Tissue C"], LINES)}, ",")
+
+
+def cell_lines(world: World) -> str:
+    return _table({"": _line_ids(), "MSIScore": world.rng("instability").gamma(1, 2, LINES).round(2)}, ",")
 
 
 def depmap(world: World, measure: str) -> str:
@@ -347,9 +287,7 @@ def depmap(world: World, measure: str) -> str:
 
 
 def phenotype(world: World) -> str:
-    return _table(
-        {"Essentials": (world.genes["symbol"] + " (" + world.genes["entrez"] + ")")[world.essential]}, ","
-    )
+    return _table({"Essentials": (world.genes["symbol"] + " (" + world.genes["entrez"] + ")")[world.essential]}, ",")
 
 
 def matrix(world: World) -> str:
@@ -370,6 +308,6 @@ WRITERS: dict[str, Callable[..., str]] = {
     for writer in (
         obo, gaf, sgd_features, sgd_phenotypes, sgd_pathways, hgnc, gene_info, flybase_ids, uniprot, three_did,
         biogrid, string_info, string, complex_portal, reactome, biomart, alliance, intogen, dgidb, synlethdb,
-        pair_screen, depmap_models, depmap, phenotype, matrix, screen,
+        pair_screen, depmap_models, cell_lines, depmap, phenotype, matrix, screen,
     )
 }  # fmt: skip

@@ -88,9 +88,7 @@ class World:
         """Neighbouring genes. In a screen, the more alike are the more likely to be a `hit`."""
         rng, a = self.rng("paralogs"), np.arange(0, self.size, 2)
         identity = rng.uniform(0.2, 0.95, len(a))
-        return pd.DataFrame(
-            {"a": a, "b": a + 1, "identity": identity, "hit": rng.random(len(a)) < identity**4}
-        )
+        return pd.DataFrame({"a": a, "b": a + 1, "identity": identity, "hit": rng.random(len(a)) < identity**4})
 
     def links(self, purpose: str, within: float = 0.6, stray: float = 1.5) -> pd.DataFrame:
         """A network with the share `within` of each module's pairs, and `stray` random links per gene."""
@@ -98,10 +96,7 @@ class World:
         starts = np.arange(self.modules)[:, None] * MODULE_SIZE
         inner = np.array([(starts + side).ravel() for side in np.triu_indices(MODULE_SIZE, 1)])
         ends = np.hstack(
-            [
-                inner[:, rng.random(inner.shape[1]) < within],
-                rng.integers(self.size, size=(2, int(stray * self.size))),
-            ]
+            [inner[:, rng.random(inner.shape[1]) < within], rng.integers(self.size, size=(2, int(stray * self.size)))]
         )
         return pd.DataFrame({"a": ends.min(axis=0), "b": ends.max(axis=0)}).query("a != b").drop_duplicates()
 
@@ -121,9 +116,7 @@ class World:
 
     def screen(self, modules: tuple[int, ...] = (2, 5, 7)) -> Floats:
         """Z-scores. The genes of these modules matter, though noise hides some of them."""
-        return np.asarray(
-            self.rng("screen").normal(size=self.size) - 3.5 * self.genes["module"].isin(modules)
-        )
+        return np.asarray(self.rng("screen").normal(size=self.size) - 3.5 * self.genes["module"].isin(modules))
 
     def at(self, column: str, positions: Ints | pd.Series) -> pd.Series:
         return pd.Series(self.genes[column].to_numpy()[positions], dtype="str")

@@ -17,9 +17,7 @@ KEPT_PER_KIND = 6
 def cached(kind: str, content: object, compute: Callable[[], T]) -> T:
     """`content` must change whenever the result would."""
     folder = cache_folder() / "arrays"
-    file = (
-        folder / f"{kind}-{hashlib.sha256(repr((_code_version(), content)).encode()).hexdigest()[:32]}.pickle"
-    )
+    file = folder / f"{kind}-{hashlib.sha256(repr((_code_version(), content)).encode()).hexdigest()[:32]}.pickle"
     with suppress(OSError, EOFError, pickle.UnpicklingError):
         found: T = pickle.loads(file.read_bytes())
         file.touch()

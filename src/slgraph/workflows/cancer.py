@@ -10,9 +10,7 @@ from slgraph.workflows.context import Context
 def driver_genes(context: Context, organism: str, cancer_type: str | None = None) -> list[str]:
     drivers = context.edges("DRIVER_OF", organism, "drivers")
     if drivers.empty:
-        raise MissingDataError(
-            "No cancer genes are loaded: add IntOGen's table (format intogen), or give a list."
-        )
+        raise MissingDataError("No cancer genes are loaded: add IntOGen's table (format intogen), or give a list.")
     types = drivers["target"].str.removeprefix("cancer:")
     if cancer_type and not (types == cancer_type.lower()).any():
         near = get_close_matches(cancer_type.lower(), types.unique(), 5, 0.4) or sorted(types.unique())

@@ -70,10 +70,7 @@ class Context:
         species, tables = self.organism(organism), self.about(organism, *subjects)
         content = (self.view.graph.uri, [(table["fingerprint"], table["slgraph_load"]) for table in tables])
         if species not in _resolvers or _resolvers[species][0] != content:
-            _resolvers[species] = (
-                content,
-                Resolver(species, self._names(organism, tables, "names" in subjects)),
-            )
+            _resolvers[species] = (content, Resolver(species, self._names(organism, tables, "names" in subjects)))
         return _resolvers[species][1]
 
     def gene(self, name: str, organism: str | None) -> tuple[str, str]:
@@ -87,9 +84,7 @@ class Context:
         exact = {species: self.view.genes(species, name) for species in organisms}
         found = {species: genes["id"].iloc[0] for species, genes in exact.items() if len(genes) == 1}
         if not found and len(organisms) > 1:
-            found = {
-                species: gene for species in organisms if (gene := self.resolver(species).match(name).gene)
-            }
+            found = {species: gene for species in organisms if (gene := self.resolver(species).match(name).gene)}
         if len(found) > 1 and "human" not in found:
             raise InputError(f"'{name}' is a gene in {' and '.join(found)}: choose one with --organism.")
         if len(found) > 1:
@@ -102,17 +97,13 @@ class Context:
         from slgraph.loaders.load import Known
 
         organisms = [o for o in self.catalogue.organisms() if self.about(o, "genes")[0].name != without]
-        return Known(
-            cache(lambda organism: self.resolver(organism, subjects)), organisms, cache(self._go_terms)
-        )
+        return Known(cache(lambda organism: self.resolver(organism, subjects)), organisms, cache(self._go_terms))
 
     def matrix(self, entry: Entry, genes: "Genes") -> "Floats":
         """A dataset's matrix with a row per gene, NaN where it has none, and a column per `entry["samples"]`."""
         rows = self.view.listed([entry], {"values": b""})
         matrix = np.full((len(genes), len(entry["samples"])), np.nan, np.float32)
-        matrix[genes.positions(rows["id"])] = np.frombuffer(b"".join(rows["values"]), "<f4").reshape(
-            len(rows), -1
-        )
+        matrix[genes.positions(rows["id"])] = np.frombuffer(b"".join(rows["values"]), "<f4").reshape(len(rows), -1)
         return matrix
 
     def _genes(self, organism: str) -> "Genes":
@@ -134,9 +125,7 @@ class Context:
     def _go_terms(self) -> Mapping[str, str]:
         ontologies = self.catalogue.about(ONTOLOGY)
         if not ontologies:
-            raise MissingDataError(
-                "GO annotations need the ontology: first run `slgraph add obo go-basic.obo`."
-            )
+            raise MissingDataError("GO annotations need the ontology: first run `slgraph add obo go-basic.obo`.")
         terms = self.view.listed(ontologies, {"ids": []}, label="GOTerm")
         ids = terms["id"].tolist()
         obsolete = {term: "" for entry in ontologies for term in entry["obsolete_terms"].split("|")}

@@ -42,7 +42,5 @@ def db_status(uri: str | None = None, *, home: str | Path | None = None) -> dict
 
 def local_server(uri: str | None, home: str | Path | None, instead: str) -> LocalServer:
     if remote_uri(uri, home):
-        raise InputError(
-            f"NEO4J_URI or --uri names a server that slgraph does not run: {instead}, or give --home."
-        )
+        raise InputError(f"NEO4J_URI or --uri names a server that slgraph does not run: {instead}, or give --home.")
     return LocalServer(home_folder(home))

@@ -27,9 +27,7 @@ from slgraph.loaders.tables import read_text
 from slgraph.workflows.context import ONTOLOGY, Context, pull
 
 
-def load(
-    graph: Graph, recipe: str | Path, *, data: str | Path | None = None, refresh: bool = False
-) -> pd.DataFrame:
+def load(graph: Graph, recipe: str | Path, *, data: str | Path | None = None, refresh: bool = False) -> pd.DataFrame:
     """Load every source of a recipe: yeast, human, fly, worm, or a TOML file.
 
     Files are looked for in `data` before they are downloaded. Downloads are reused for a month, unless
@@ -120,9 +118,7 @@ def _parse(
     format = find_format(source.format)
     subjects = {"shared": [], "facts": ["genes", "names"]}.get(format.stage, ["genes"])
     organisms = [source.organism, *filter(None, [source.options.get("other")])]
-    reads = [f"{name}:{subject}" for name in organisms for subject in subjects] + [
-        ONTOLOGY
-    ] * format.needs_ontology
+    reads = [f"{name}:{subject}" for name in organisms for subject in subjects] + [ONTOLOGY] * format.needs_ontology
     settings = {"format": source.format, "organism": source.organism, "options": _recorded(source.options)}
     settings |= {"checksum": checksum, "licence": source.licence, "slgraph": version("slgraph")}
     provenance = context.catalogue.provenance(source.name, reads, settings)

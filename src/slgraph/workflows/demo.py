@@ -37,7 +37,8 @@ def demo(*, home: str | Path | None = None, seed: int = 0) -> Demo:
             partners(graph, driver, organism="human", top=5),
         )
     titles = (
-        f"Partners of the simulated yeast gene {gene}. Its pairs with {', '.join(planted)} were planted but never reported:",
+        f"Partners of the simulated yeast gene {gene}. Its pairs with {', '.join(planted)} were planted but never "
+        "reported:",
         f"Partners of the simulated cancer gene {driver}, transferred from yeast:",
     )
     tables = (
@@ -50,6 +51,4 @@ def demo(*, home: str | Path | None = None, seed: int = 0) -> Demo:
         ["screen", "rescore", "simulated_screen"], ["modules", "simulated_screen"], ["status"], ["db", "stop"],
     ]  # fmt: skip
     next_commands = [quote(["slgraph", "--home", str(own), *command]) for command in commands]
-    return Demo(
-        own, dict(zip(titles, tables, strict=True)), [*next_commands, "slgraph run yeast    (real data)"]
-    )
+    return Demo(own, dict(zip(titles, tables, strict=True)), [*next_commands, "slgraph run yeast    (real data)"])

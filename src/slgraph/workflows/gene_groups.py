@@ -41,36 +41,36 @@ def organism_of(context: Context, group: GeneList, organism: str | None) -> str:
     return context.organism(organism or (entry["organism"] if entry else None)).name
 
 
+def named_genes(context: Context, genes: GeneList, organism: str | None) -> tuple[str, list[str]]:
+    """The organism and ids of genes in a file, in a list, or typed with commas between them."""
+    if isinstance(genes, str) and not Path(genes).is_file() and Path(genes).suffix not in (".txt", ".csv", ".tsv"):
+        genes = [name.strip() for name in genes.split(",") if name.strip()]
+        if len(genes) == 1:
+            species, gene = context.gene(genes[0], organism)
+            return species, [gene]
+    loaded = context.catalogue.organisms()
+    species = context.organism(organism or ("human" if "human" in loaded else None)).name
+    return species, read_gene_ids(genes, context.known(), species)
+
+
 def pull_group(context: Context, organism: str, group: GeneList) -> GeneGroup:
     genes = context.genes(organism)
     if not isinstance(group, str | Path):
         return GeneGroup("list", genes.mask(read_gene_ids(group, context.known(), organism)))
     if Path(group).is_file() or isinstance(group, Path):
         return GeneGroup(plain_name(Path(group)), genes.mask(read_gene_ids(group, context.known(), organism)))
-    own = [
-        entry
-        for entry in context.catalogue.entries
-        if entry.kind == "Dataset" and entry["organism"] == organism
-    ]
-    entries = [entry for entry in own if entry.name == group] or context.about(
-        organism, f"phenotype {group.lower()}"
-    )
+    own = [entry for entry in context.catalogue.entries if entry.kind == "Dataset" and entry["organism"] == organism]
+    entries = [entry for entry in own if entry.name == group] or context.about(organism, f"phenotype {group.lower()}")
     topics = [topic for entry in entries for topic in entry["topics"] if not topic.endswith(":screens")]
     for kind, call in (("SCREENED_IN", "hit"), ("HAS_PHENOTYPE", "value")):
         if len(calls := context.view.edges(kind, entries, {call: True})):
             examined = None if calls[call].all() else genes.mask(calls["source"])
-            members = (
-                calls["source"][calls[call]]
-                if calls[call].any() or kind == "SCREENED_IN"
-                else calls["source"]
-            )
+            members = calls["source"][calls[call]] if calls[call].any() or kind == "SCREENED_IN" else calls["source"]
             return GeneGroup(group, genes.mask(members), examined, calls["target"].iloc[0], topics)
     if len(listed := pd.concat([context.view.edges(kind, entries) for kind in ("DRIVER_OF", "MEMBER_OF")])):
         return GeneGroup(group, genes.mask(listed["source"]), topics=topics)
     if group.lower() in CANCER_GENES:
-        return GeneGroup(
-            "cancer genes", genes.mask(driver_genes(context, organism)), topics=[f"{organism}:drivers"]
-        )
+        return GeneGroup("cancer genes", genes.mask(driver_genes(context, organism)), topics=[f"{organism}:drivers"])
     return _module(context, organism, group, [entry.name for entry in own])
 
 
@@ -79,17 +79,12 @@ def _module(context: Context, organism: str, name: str, datasets: list[str]) -> 
     modules = context.view.listed(entries, {}, label="Module")
     own_ids = modules["id"].str.replace(r"^[^:]*:", "", regex=True)
     chosen = modules[
-        np.any(
-            [column.str.lower() == name.lower() for column in (modules["id"], modules["name"], own_ids)],
-            axis=0,
-        )
+        np.any([column.str.lower() == name.lower() for column in (modules["id"], modules["name"], own_ids)], axis=0)
     ]
     if chosen.empty:
         near = get_close_matches(name, [*datasets, *modules["name"]], 4, 0.5)
         cure = f"the nearest names are {some(near)}" if near else "check the path, or see `slgraph status`"
-        raise InputError(
-            f"'{name}' is not a file, nor a loaded {organism} screen, phenotype or gene set: {cure}."
-        )
+        raise InputError(f"'{name}' is not a file, nor a loaded {organism} screen, phenotype or gene set: {cure}.")
     members = context.view.edges("MEMBER_OF", entries, around=chosen["id"].tolist())["target"]
     return GeneGroup(
         name, context.genes(organism).mask(members), topics=[f"{organism}:{subject}" for subject in SUBJECTS]

@@ -16,6 +16,7 @@ from slgraph.workflows.datasets import load_sources, raise_failures
 from slgraph.workflows.lethality.inputs import pull_inputs
 from slgraph.workflows.lethality.predict import sl_predict
 from slgraph.workflows.lethality.transfer import update_transfer
+from slgraph.workflows.panel.run import update_panel
 from slgraph.workflows.runs import outcome
 from slgraph.workflows.status import unmet_needs
 
@@ -28,11 +29,7 @@ def run(
     loaded, failures = load_sources(graph, plan, refresh)
     outcomes = [
         pd.DataFrame(
-            {
-                "step": [row.dataset],
-                "outcome": row.outcome,
-                "details": f"{row.rows_kept:,} of {row.rows:,} rows kept",
-            }
+            {"step": [row.dataset], "outcome": row.outcome, "details": f"{row.rows_kept:,} of {row.rows:,} rows kept"}
         )
         for row in loaded.itertuples()
     ]
@@ -43,6 +40,8 @@ def run(
     }
     if organism in ("yeast", "human"):
         steps["sl transfer"] = lambda: update_transfer(graph)
+    if organism == "human":
+        steps["sl panel"] = lambda: update_panel(graph, organism)
     for name, step in steps.items():
         try:
             if needs := unmet_needs(catalogue, organism, name):
@@ -68,9 +67,7 @@ def _write_predicted_complexes(graph: Graph, organism: str) -> pd.DataFrame:
         ids = [f"coach:{organism}:{number + 1}" for number in complexes]
         nodes = pd.DataFrame({"id": ids, "name": [f"predicted complex {number + 1}" for number in complexes]})
         edges = pd.DataFrame({"source": inputs.genes.ids[members], "target": ids})
-        return Facts(
-            {"PredictedComplex": nodes.drop_duplicates()}, {"PREDICTED_MEMBER_OF": edges}
-        ), provenance
+        return Facts({"PredictedComplex": nodes.drop_duplicates()}, {"PREDICTED_MEMBER_OF": edges}), provenance
 
     facts, provenance = pull(graph, compute)
     if facts:

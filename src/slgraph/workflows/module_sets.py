@@ -28,23 +28,15 @@ class ModuleSets:
     topics: list[str]
 
 
-def pull_modules(
-    context: Context, organism: str, sets: Sequence[str] = (), without: Sequence[str] = ()
-) -> ModuleSets:
+def pull_modules(context: Context, organism: str, sets: Sequence[str] = (), without: Sequence[str] = ()) -> ModuleSets:
     """Each of `sets` is a dataset or a kind: complexes, pathways, sets, coessential, go, go-function, go-component.
 
     GO annotations are propagated to ancestors, less those with only the evidence codes in `without`.
     """
-    parts = [
-        part
-        for name in dict.fromkeys(sets or DEFAULT_KINDS)
-        if (part := _pull(context, organism, name, without))
-    ]
+    parts = [part for name in dict.fromkeys(sets or DEFAULT_KINDS) if (part := _pull(context, organism, name, without))]
     if len(parts) < len(set(sets)) or not parts:
         wanted = " or ".join(sets or DEFAULT_KINDS)
-        raise MissingDataError(
-            f"No {organism} sets are loaded for {wanted}: add some, or give a GMT file with --sets."
-        )
+        raise MissingDataError(f"No {organism} sets are loaded for {wanted}: add some, or give a GMT file with --sets.")
     table = pd.concat([part.table for part in parts], ignore_index=True)
     first = np.flatnonzero(~table["module"].duplicated())
     matrix = sparse.csr_array(sparse.vstack([part.matrix for part in parts], format="csr"))[first]
@@ -58,11 +50,7 @@ def _pull(context: Context, organism: str, name: str, without: Sequence[str]) ->
     if name.lower() in GO_KINDS or name in [entry.name for entry in annotated]:
         return _go_terms(context, organism, GO_KINDS.get(name.lower(), ASPECTS[0]), without)
     loaded = context.about(organism, *SUBJECTS)
-    entries = (
-        context.about(organism, name)
-        if name in SUBJECTS
-        else [entry for entry in loaded if entry.name == name]
-    )
+    entries = context.about(organism, name) if name in SUBJECTS else [entry for entry in loaded if entry.name == name]
     if not entries and name not in SUBJECTS:
         choices = some([*SUBJECTS, *GO_KINDS, *(entry.name for entry in loaded)], 20)
         raise InputError(f"'{name}' is neither a GMT file nor loaded {organism} sets: choose from {choices}.")
@@ -72,9 +60,7 @@ def _pull(context: Context, organism: str, name: str, without: Sequence[str]) ->
 def _member_sets(context: Context, organism: str, entries: list[Entry]) -> ModuleSets:
     members, ids = context.genes(organism).memberships(context.view.edges("MEMBER_OF", entries))
     table = pd.DataFrame({"module": ids, "name": ids.map(context.view.names(list(ids)))})
-    return ModuleSets(
-        table, sparse.csr_array(members.T), [topic for entry in entries for topic in entry["topics"]]
-    )
+    return ModuleSets(table, sparse.csr_array(members.T), [topic for entry in entries for topic in entry["topics"]])
 
 
 def _go_terms(context: Context, organism: str, aspect: str, without: Sequence[str]) -> ModuleSets | None:
@@ -84,12 +70,8 @@ def _go_terms(context: Context, organism: str, aspect: str, without: Sequence[st
     members = sparse.csr_array(ontology.propagate(pull_annotations(context, organism, terms, without)).T)
     # The root would only say that a gene has been studied.
     used = np.flatnonzero(
-        (ontology.aspects == aspect)
-        & (np.diff(members.indptr) > 0)
-        & (np.diff(ontology.ancestors.indptr) > 1)
+        (ontology.aspects == aspect) & (np.diff(members.indptr) > 0) & (np.diff(ontology.ancestors.indptr) > 1)
     )
     return ModuleSets(
-        terms.iloc[used].rename(columns={"id": "module"}),
-        members[used],
-        [f"{organism}:annotations", ONTOLOGY],
+        terms.iloc[used].rename(columns={"id": "module"}), members[used], [f"{organism}:annotations", ONTOLOGY]
     )

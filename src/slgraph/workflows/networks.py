@@ -15,9 +15,7 @@ def network_datasets(context: Context, organism: str, network: str | None = None
     """The kind and datasets of a network: functional, physical, one dataset, or by default the first loaded."""
     for subject in KINDS:
         entries = context.about(organism, subject)
-        chosen = (
-            entries if network in (None, subject) else [entry for entry in entries if entry.name == network]
-        )
+        chosen = entries if network in (None, subject) else [entry for entry in entries if entry.name == network]
         if chosen:
             return subject, chosen
     loaded = [entry.name for entry in context.about(organism, *KINDS)]

@@ -26,9 +26,9 @@ def pull_ontology(context: Context) -> tuple[Ontology, pd.DataFrame]:
         is_a, part_of = (
             incidence(index.get_indexer(e["source"]), index.get_indexer(e["target"]), shape) for e in links
         )
-        return Ontology(terms["aspect"].to_numpy(dtype=str), is_a, part_of), terms[
-            ["id", "name"]
-        ].reset_index(drop=True)
+        return Ontology(terms["aspect"].to_numpy(dtype=str), is_a, part_of), terms[["id", "name"]].reset_index(
+            drop=True
+        )
 
     return cached("ontology", [entry["fingerprint"] for entry in entries], pull)
 
@@ -43,9 +43,7 @@ def pull_annotations(
         edges = context.edges("ANNOTATED_TO", organism, "annotations", evidence=[""])
         columns = pd.Index(terms["id"]).get_indexer(edges["target"])
         excluded = set(without)
-        usable = (columns >= 0) & np.array(
-            [not excluded.issuperset(codes) for codes in edges["evidence"]], bool
-        )
+        usable = (columns >= 0) & np.array([not excluded.issuperset(codes) for codes in edges["evidence"]], bool)
         return incidence(genes.positions(edges["source"])[usable], columns[usable], (len(genes), len(terms)))
 
     sources = [entry["fingerprint"] for entry in (*entries, *context.catalogue.about(ONTOLOGY))]

@@ -13,9 +13,7 @@ def resolve(graph: Graph, genes: GeneList, *, organism: str | None = None) -> pd
     def resolved(context: Context) -> pd.DataFrame:
         species = context.organism(organism).name
         rows = read_names(genes, context.known(), species, least=0.01)
-        rows.insert(
-            1, "gene", rows["gene_id"].map(context.resolver(species).symbols).fillna("").astype("str")
-        )
+        rows.insert(1, "gene", rows["gene_id"].map(context.resolver(species).symbols).fillna("").astype("str"))
         return rows[["input", "gene", "status", "gene_id", "candidates"]]
 
     return pull(graph, resolved)

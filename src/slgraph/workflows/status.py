@@ -23,31 +23,35 @@ ANALYSES = {
         (["human-yeast:orthologs"], "yeast-human orthologs (format alliance)"),
         (["human:drivers"], "cancer genes (format intogen)"),
     ],
-    "modules": [
-        GENES,
-        (["{}:complexes", "{}:pathways", "{}:annotations", "{}:sets"], "complexes, GO or a GMT file"),
+    "sl panel": [
+        (["{}:gene-effect"], "gene effects in cell lines (format depmap)"),
+        (
+            [
+                "{}:damaging-mutations",
+                "{}:hotspot-mutations",
+                "{}:copy-number",
+                "{}:losses",
+                "{}:gains",
+                "{}:alterations",
+            ],
+            "the lines' mutations or copy number (format depmap)",
+        ),
     ],
+    "modules": [GENES, (["{}:complexes", "{}:pathways", "{}:annotations", "{}:sets"], "complexes, GO or a GMT file")],
     "screen rescore": [GENES, NETWORK, (["{}:screens"], "your screen (slgraph screen add)")],
 }
-HUMAN_ONLY = ("sl transfer",)
+HUMAN_ONLY = ("sl transfer", "sl panel")
 
 
 def status(graph: Graph) -> pd.DataFrame:
     """A row per dataset and run. One is stale when what it was made from has changed since."""
     catalogue = pull(graph, lambda context: context.catalogue)
     if not catalogue.entries:
-        note(
-            "The graph is empty: fill it with `slgraph run yeast` or `slgraph run human`, or try `slgraph demo`."
-        )
+        note("The graph is empty: fill it with `slgraph run yeast` or `slgraph run human`, or try `slgraph demo`.")
     for organism, analysis, ready, needs in _analyses(catalogue):
         inform(f"{organism}: {analysis} " + ("ready." if ready else f"would need {needs}."))
     rows = [
-        [
-            entry.name,
-            entry.kind.lower(),
-            "stale" if catalogue.is_stale(entry) else "current",
-            *map(entry.get, COLUMNS),
-        ]
+        [entry.name, entry.kind.lower(), "stale" if catalogue.is_stale(entry) else "current", *map(entry.get, COLUMNS)]
         for entry in sorted(catalogue.entries, key=lambda entry: (entry.kind, entry["organism"]))
     ]
     counts = dict.fromkeys(["rows", "rows_kept", "rows_dropped"], "Int64")
@@ -70,11 +74,7 @@ def _analyses(catalogue: Catalogue) -> list[tuple[str, str, bool, str]]:
 
 
 def unmet_needs(catalogue: Catalogue, organism: str, analysis: str) -> list[str]:
-    return [
-        file
-        for topics, file in ANALYSES[analysis]
-        if not catalogue.about(*(t.format(organism) for t in topics))
-    ]
+    return [file for topics, file in ANALYSES[analysis] if not catalogue.about(*(t.format(organism) for t in topics))]
 
 
 def dropped(graph: Graph, dataset: str) -> pd.DataFrame:

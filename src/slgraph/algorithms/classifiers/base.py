@@ -24,9 +24,7 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_classification_targets(labels)
         self.classes_ = np.unique(labels)
         if len(self.classes_) != 2:
-            raise ValueError(
-                f"Only binary classification is supported, and y has {len(self.classes_)} class(es)."
-            )
+            raise ValueError(f"Only binary classification is supported, and y has {len(self.classes_)} class(es).")
         self.scorer_ = self._fit(rows, labels == self.classes_[1])
         return self
 

@@ -23,9 +23,7 @@ class BayesNet(BinaryClassifier):
     def _fit(self, rows: Floats, positive: Flags) -> BinnedOdds:
         self.cuts_ = tuple(mdl_cuts(column, positive) for column in rows.T)
         prior = np.bincount(positive) + self.alpha
-        self.bayes_ = CategoricalNB(alpha=self.alpha, class_prior=prior / prior.sum()).fit(
-            self._bins(rows), positive
-        )
+        self.bayes_ = CategoricalNB(alpha=self.alpha, class_prior=prior / prior.sum()).fit(self._bins(rows), positive)
         log_odds = tuple(table[1] - table[0] for table in self.bayes_.feature_log_prob_)
         return BinnedOdds(self.cuts_, log_odds, float(np.log(prior[1] / prior[0])))
 
@@ -33,9 +31,7 @@ class BayesNet(BinaryClassifier):
         return np.asarray(self.bayes_.predict_proba(self._bins(rows))[:, 1])
 
     def _bins(self, rows: Floats) -> Ints:
-        return np.column_stack(
-            [cuts.searchsorted(column) for cuts, column in zip(self.cuts_, rows.T, strict=True)]
-        )
+        return np.column_stack([cuts.searchsorted(column) for cuts, column in zip(self.cuts_, rows.T, strict=True)])
 
 
 class BayesianLogisticRegression(BinaryClassifier):
@@ -47,9 +43,7 @@ class BayesianLogisticRegression(BinaryClassifier):
     def _fit(self, rows: Floats, positive: Flags) -> Logistic:
         padded = np.column_stack([np.ones(len(rows)), rows])
         variance = (rows.shape[1] + 2) / (padded**2).sum(axis=1).mean()
-        fitted = LogisticRegression(C=variance / 2, fit_intercept=False, solver="newton-cholesky").fit(
-            padded, positive
-        )
+        fitted = LogisticRegression(C=variance / 2, fit_intercept=False, solver="newton-cholesky").fit(padded, positive)
         return Logistic(fitted.coef_[0, 1:], fitted.coef_[0, 0], self.hard)
 
 
@@ -66,9 +60,7 @@ class RBFNetwork(BinaryClassifier):
         for members in (rows[~positive].astype(float), rows[positive].astype(float)):
             scaled = members / np.maximum(np.ptp(members, axis=0), 1e-12)
             count = len(np.unique(scaled[:1000], axis=0)[: self.clusters])
-            assigned = KMeans(count, init="random", n_init=1, random_state=self.random_state).fit_predict(
-                scaled
-            )
+            assigned = KMeans(count, init="random", n_init=1, random_state=self.random_state).fit_predict(scaled)
             for cluster in (members[assigned == number] for number in np.unique(assigned)):
                 own = cluster.std(axis=0)
                 centres.append(cluster.mean(axis=0))

@@ -56,7 +56,7 @@ class _Grower:
         self._z = NormalDist().inv_cdf(1 - confidence)
         self._values = np.sort(self.columns, axis=1)
         counts = np.arange(len(rows) + 1)
-        self._n_log_n = counts * np.log2(np.maximum(counts, 1))
+        self._n_log_n = np.log2(np.maximum(counts, 1), dtype=float) * counts.astype(float)
 
     def grow(self, order: Ints, depth: int = 0) -> tuple[Node, float]:
         """A subtree and its training errors. One that reduces none is collapsed."""
@@ -107,11 +107,7 @@ class _Grower:
         if errors == 0:
             return float(n * (1 - self.confidence ** (1 / n))) if n else 0.0
         f = (errors + 0.5) / n
-        return (
-            n
-            * (f + z * z / (2 * n) + z * math.sqrt(f / n - f * f / n + z * z / (4 * n * n)))
-            / (1 + z * z / n)
-        )
+        return n * (f + z * z / (2 * n) + z * math.sqrt(f / n - f * f / n + z * z / (4 * n * n))) / (1 + z * z / n)
 
     def _estimate_with(self, node: Node, rows: Ints) -> float:
         if not node.children or not len(rows):
@@ -123,9 +119,7 @@ class _Grower:
         return [(node.children[0], rows[~right]), (node.children[1], rows[right])]
 
     def _split(self, order: Ints, depth: int) -> tuple[Node, tuple[Ints, ...]]:
-        feature, midpoint, share = _best_split(
-            self.columns, self.positive, order, self.min_leaf, self._n_log_n
-        )
+        feature, midpoint, share = _best_split(self.columns, self.positive, order, self.min_leaf, self._n_log_n)
         node = Node(order.shape[1], share)
         if feature < 0 or depth == DEEPEST:
             return node, ()
@@ -157,10 +151,7 @@ def _best_split(
         found, cuts, best = 0, 0, 0.0
         for size in range(1, n):
             found += positive[order[f, size - 1]]
-            if (
-                least <= size <= n - least
-                and columns[f, order[f, size - 1]] + 1e-5 < columns[f, order[f, size]]
-            ):
+            if least <= size <= n - least and columns[f, order[f, size - 1]] + 1e-5 < columns[f, order[f, size]]:
                 cuts += 1
                 after = n_log_n[size] - n_log_n[found] - n_log_n[size - found] + n_log_n[n - size]
                 after -= n_log_n[hits - found] + n_log_n[n - size - hits + found]
@@ -175,9 +166,6 @@ def _best_split(
                 chosen, best_ratio = f, ratio
     if chosen < 0:
         return -1, 0.0, hits / n
-    below, above = (
-        columns[chosen, order[chosen, sizes[chosen] - 1]],
-        columns[chosen, order[chosen, sizes[chosen]]],
-    )
+    below, above = (columns[chosen, order[chosen, sizes[chosen] - 1]], columns[chosen, order[chosen, sizes[chosen]]])
     middle = np.float32((np.float64(below) + above) / 2)
     return chosen, float(middle if middle < above else below), hits / n

@@ -39,9 +39,7 @@ def ten_classifiers(seed: int | None = None) -> dict[str, BinaryClassifier]:
 class MNMC(BinaryClassifier):
     """The product of the members' probabilities, less the product of their complements."""
 
-    def __init__(
-        self, members: Sequence[BinaryClassifier] | None = None, random_state: int | None = None
-    ) -> None:
+    def __init__(self, members: Sequence[BinaryClassifier] | None = None, random_state: int | None = None) -> None:
         self.members, self.random_state = members, random_state
 
     def _fit(self, rows: Floats, positive: Flags) -> Committee:
@@ -74,9 +72,7 @@ def scaled_weights(aucs: Floats) -> Floats:
     return (aucs - aucs.min()) / np.ptp(aucs) if np.ptp(aucs) else np.ones(len(aucs))
 
 
-def _fit_one(
-    data: tuple[Floats, Flags], job: tuple[BinaryClassifier, Ints, Ints]
-) -> BinaryClassifier | float:
+def _fit_one(data: tuple[Floats, Flags], job: tuple[BinaryClassifier, Ints, Ints]) -> BinaryClassifier | float:
     (rows, positive), (member, train, test) = data, job
     fitted: BinaryClassifier = clone(member).fit(rows[train], positive[train])
     return auroc(fitted.scorer_(rows[test]), positive[test]) if len(test) else fitted

@@ -24,9 +24,7 @@ class RandomForest(BinaryClassifier):
             random_state=self.random_state,
         ).fit(rows, positive)  # fmt: skip
         grown = [member.tree_ for member in self.forest_.estimators_]
-        return Trees.averaged(
-            [_arrays(tree, tree.value[:, 0, 1], tree.children_left == LEAF) for tree in grown]
-        )
+        return Trees.averaged([_arrays(tree, tree.value[:, 0, 1], tree.children_left == LEAF) for tree in grown])
 
     def _probability(self, rows: Floats) -> Floats:
         return np.asarray(self.forest_.predict_proba(rows)[:, 1])
@@ -41,18 +39,14 @@ class Bagging(BinaryClassifier):
     def _fit(self, rows: Floats, positive: Flags) -> Trees:
         rng = np.random.default_rng(self.random_state)
         samples = rng.integers(len(rows), size=(self.n_estimators, len(rows)))
-        return Trees.averaged(
-            [_reduced_error_tree(rows[sample], positive[sample], rng) for sample in samples]
-        )
+        return Trees.averaged([_reduced_error_tree(rows[sample], positive[sample], rng) for sample in samples])
 
 
 def _reduced_error_tree(rows: Floats, positive: Flags, rng: np.random.Generator) -> Trees:
     """Grow on a stratified two thirds. A subtree stays only if it makes fewer errors on the other third."""
     held = np.zeros(len(rows), bool)
     held[np.argsort(positive, kind="stable")[2::3]] = True
-    grown = DecisionTreeClassifier(
-        criterion="entropy", min_samples_leaf=2, random_state=int(rng.integers(2**31))
-    )
+    grown = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=int(rng.integers(2**31)))
     tree = grown.fit(rows[~held], positive[~held]).tree_
     paths = grown.decision_path(rows).T
     growing, pruning = (

@@ -27,21 +27,14 @@ class ClassificationViaRegression(BinaryClassifier):
             """The pruned subtree, its rows' cross-products, features tested, squared error and parameters."""
             n, tested = order.shape[1], np.zeros(len(columns), bool)
             feature, threshold = _best_split(columns, positive, order, self.min_rows, least_variance)
-            grown = (
-                [grow(part) for part in partition(order, columns[feature] <= threshold)]
-                if feature >= 0
-                else []
-            )
+            grown = [grow(part) for part in partition(order, columns[feature] <= threshold)] if feature >= 0 else []
             if grown:
                 products, tested = grown[0][1] + grown[1][1], grown[0][2] | grown[1][2]
                 tested[feature] = True
             else:
                 products = table[order[0]].T @ table[order[0]]
             model, error = _regress(products, tested)
-            node, parameters = (
-                Node(n, model, max(feature, 0), threshold),
-                1 + int(np.count_nonzero(model[1:])),
-            )
+            node, parameters = (Node(n, model, max(feature, 0), threshold), 1 + int(np.count_nonzero(model[1:])))
             if grown:
                 below, their_parameters = grown[0][3] + grown[1][3], grown[0][4] + grown[1][4] + 1
                 if _adjusted(error, n, parameters) > max(_adjusted(below, n, their_parameters), 1e-5):
@@ -104,12 +97,10 @@ def _regress(products: Floats, tested: Flags) -> tuple[Floats, float]:
             used[f] = True
     full_error, freedom = max(swept[last, last], 1e-12), n - used.sum() - 1
     while used.any():
-        weakest = np.argmin(
-            np.where(used, np.abs(swept[:last, last]) * np.sqrt(np.abs(spreads[:last])), np.inf)
-        )
+        weakest = np.argmin(np.where(used, np.abs(swept[:last, last]) * np.sqrt(np.abs(spreads[:last])), np.inf))
         if swept[weakest, last] ** 2 / -swept[weakest, weakest] / full_error * freedom >= 2:
             break
-        _sweep(swept, weakest, -1)
+        _sweep(swept, int(weakest), -1)
         used[weakest] = False
     used[0] = True
     return np.where(used, swept[:last, last], 0.0), max(swept[last, last], 0.0)

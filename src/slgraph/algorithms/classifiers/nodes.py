@@ -25,7 +25,8 @@ class Node:
             links.append((len(nodes), len(nodes) + 1) if node.children else (LEAF, LEAF))
             nodes += node.children
         features, thresholds, outputs = zip(*((n.feature, n.threshold, n.output) for n in nodes), strict=True)
-        return Trees.of(features, thresholds, *np.array(links).T, outputs)
+        left, right = np.array(links).T
+        return Trees.of(features, thresholds, left, right, outputs)
 
 
 def sort_once(rows: Floats) -> tuple[Floats, Ints]:
@@ -37,10 +38,7 @@ def sort_once(rows: Floats) -> tuple[Floats, Ints]:
 @kernel
 def partition(order: Ints, goes_left: Flags) -> tuple[Ints, Ints]:
     size = goes_left[order[0]].sum()
-    left, right = (
-        np.empty((len(order), size), np.int64),
-        np.empty((len(order), order.shape[1] - size), np.int64),
-    )
+    left, right = (np.empty((len(order), size), np.int64), np.empty((len(order), order.shape[1] - size), np.int64))
     for f in range(len(order)):
         taken = 0
         for i in range(order.shape[1]):

@@ -39,19 +39,14 @@ class Trees(Stored):
     @classmethod
     def averaged(cls, trees: Sequence["Trees"]) -> "Trees":
         starts = np.cumsum([0, *(len(tree.features) for tree in trees[:-1])]).astype(np.int32)
-        children = [
-            np.where(t.children == LEAF, LEAF, t.children + s) for t, s in zip(trees, starts, strict=True)
-        ]
+        children = [np.where(t.children == LEAF, LEAF, t.children + s) for t, s in zip(trees, starts, strict=True)]
         features, thresholds, outputs = (
-            np.concatenate([getattr(tree, part) for tree in trees])
-            for part in ("features", "thresholds", "outputs")
+            np.concatenate([getattr(tree, part) for tree in trees]) for part in ("features", "thresholds", "outputs")
         )
         return cls(starts, features, thresholds, np.concatenate(children), outputs)
 
     def __call__(self, rows: Floats) -> Floats:
-        return np.clip(
-            _walk(self.roots, self.features, self.thresholds, self.children, self.outputs, rows), 0, 1
-        )
+        return np.clip(_walk(self.roots, self.features, self.thresholds, self.children, self.outputs, rows), 0, 1)
 
 
 @dataclass(frozen=True)
@@ -75,9 +70,7 @@ class BinnedOdds(Stored):
 
     def __call__(self, rows: Floats) -> Floats:
         parts = zip(rows.T, self.cuts, self.log_odds, strict=True)
-        return np.asarray(
-            special.expit(self.prior + sum(odds[cuts.searchsorted(x)] for x, cuts, odds in parts))
-        )
+        return np.asarray(special.expit(self.prior + sum(odds[cuts.searchsorted(x)] for x, cuts, odds in parts)))
 
 
 @dataclass(frozen=True)
@@ -90,13 +83,9 @@ class RadialBases(Stored):
     def memberships(self, rows: Floats) -> Floats:
         x, precisions = rows.astype(float), self.widths**-2
         distances = (
-            x**2 @ precisions.T
-            - 2 * x @ (self.centres * precisions).T
-            + (self.centres**2 * precisions).sum(axis=1)
+            x**2 @ precisions.T - 2 * x @ (self.centres * precisions).T + (self.centres**2 * precisions).sum(axis=1)
         )
-        return np.asarray(
-            special.softmax(self.log_weights - np.log(self.widths).sum(axis=1) - distances / 2, axis=1)
-        )
+        return np.asarray(special.softmax(self.log_weights - np.log(self.widths).sum(axis=1) - distances / 2, axis=1))
 
     def __call__(self, rows: Floats) -> Floats:
         return self.output(self.memberships(rows))  # type: ignore[misc]
@@ -117,9 +106,7 @@ class GaussianKernel(Stored):
     def sums(self, rows: Floats) -> Floats:
         x = rows.astype(float)
         left = np.column_stack([x, np.ones(len(x)), (x**2).sum(axis=1)])
-        right = self.gamma * np.vstack(
-            [-2 * self.vectors.T, (self.vectors**2).sum(axis=1), np.ones(len(self.vectors))]
-        )
+        right = self.gamma * np.vstack([-2 * self.vectors.T, (self.vectors**2).sum(axis=1), np.ones(len(self.vectors))])
         sums = [_kernel_sums(left[chunk] @ right, self.weights) for chunk in batches(len(x), 32)]
         return np.concatenate([np.zeros(0), *sums])[:, None]
 
@@ -141,9 +128,7 @@ class Committee(Stored):
 
 
 @kernel
-def _walk(
-    roots: Ints, features: Ints, thresholds: Floats, children: Ints, outputs: Floats, rows: Floats
-) -> Floats:
+def _walk(roots: Ints, features: Ints, thresholds: Floats, children: Ints, outputs: Floats, rows: Floats) -> Floats:
     """Many rows descend a tree together, so that no step waits for the one before it."""
     out, tile = np.zeros(len(rows)), 1024
     nodes, moving = np.empty(tile, np.uint32), np.empty(tile, np.uint32)
@@ -158,9 +143,7 @@ def _walk(
                 for m in range(count):
                     row = moving[m]
                     node = nodes[row]
-                    node = np.uint32(
-                        children[node, np.uint32(x[row, np.uint32(features[node])] > thresholds[node])]
-                    )
+                    node = np.uint32(children[node, np.uint32(x[row, np.uint32(features[node])] > thresholds[node])])
                     nodes[row], moving[still] = node, row
                     still = np.uint32(still + (children[node, 0] != LEAF))
                 count = int(still)

@@ -12,13 +12,7 @@ from slgraph.algorithms.boosted_trees import BoostedTrees
 from slgraph.algorithms.lethality.features import FeatureSet
 from slgraph.algorithms.lethality.labels import Labels, ends_among
 from slgraph.algorithms.lethality.reported_model import fit_reported
-from slgraph.algorithms.lethality.tested_model import (
-    OTHER_SCORES,
-    PARALOG_SCORES,
-    REPORTED,
-    Linear,
-    fit_tested,
-)
+from slgraph.algorithms.lethality.tested_model import OTHER_SCORES, PARALOG_SCORES, REPORTED, Linear, fit_tested
 from slgraph.algorithms.stored import Stored
 from slgraph.core.arrays import Flags, Floats, Ints, batches, key_pairs, row_sizes
 from slgraph.core.errors import MissingDataError
@@ -79,9 +73,7 @@ def fit_default(features: FeatureSet, labels: Labels, genes: Ints, rng: np.rando
     # Databases report the screens' hits too. The trees must not have seen the pairs that weigh them.
     untested = labels.without_pairs(keys)
     enough = len(untested.positives_among(genes)) >= LEAST_REPORTED
-    model = DefaultModel(
-        np.array(features.names), fit_reported(features, untested, genes, rng) if enough else None
-    )
+    model = DefaultModel(np.array(features.names), fit_reported(features, untested, genes, rng) if enough else None)
     paralogs = others = None
     if len(keys):
         values = np.array(model._columns(features.with_labels(untested).values(*key_pairs(keys))))
@@ -95,28 +87,18 @@ def fit_default(features: FeatureSet, labels: Labels, genes: Ints, rng: np.rando
                 "load some with the format biogrid, synlethdb, pairs or pair-screen."
             )
         return model
-    others = others or Linear(
-        UNTESTED_SLOPE * (np.array(names) == REPORTED), np.zeros(len(names)), UNTESTED_BASE
-    )
+    others = others or Linear(UNTESTED_SLOPE * (np.array(names) == REPORTED), np.zeros(len(names)), UNTESTED_BASE)
     model = replace(model, others=others)
-    return replace(
-        model, paralogs=paralogs, popularity=_popularity(model, features.with_labels(labels), labels, rng)
-    )
+    return replace(model, paralogs=paralogs, popularity=_popularity(model, features.with_labels(labels), labels, rng))
 
 
-def _popularity(
-    model: DefaultModel, features: FeatureSet, labels: Labels, rng: np.random.Generator
-) -> Floats:
+def _popularity(model: DefaultModel, features: FeatureSet, labels: Labels, rng: np.random.Generator) -> Floats:
     """How well each gene scores with a sample of genes, drawn towards the well studied, less the mean of that."""
     genes = features.evidence.candidates
     chances = 0.1 + np.log1p(row_sizes(labels.network(features.evidence.size))[genes])
-    references = np.sort(
-        rng.choice(genes, min(REFERENCE_GENES, len(genes)), replace=False, p=chances / chances.sum())
-    )
+    references = np.sort(rng.choice(genes, min(REFERENCE_GENES, len(genes)), replace=False, p=chances / chances.sum()))
     chunks = [genes[chunk] for chunk in batches(len(genes), 1024)]
-    highs = np.concatenate(
-        list(parallel_map(_high_scores, (model, features, references), chunks, "Discounting hubs"))
-    )
+    highs = np.concatenate(list(parallel_map(_high_scores, (model, features, references), chunks, "Discounting hubs")))
     popularity = np.zeros(features.evidence.size)
     popularity[genes] = highs - highs.mean()
     return popularity

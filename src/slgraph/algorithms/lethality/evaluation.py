@@ -7,6 +7,7 @@ import pandas as pd
 
 from slgraph.algorithms.blocks import lookup
 from slgraph.algorithms.lethality import metasl
+from slgraph.algorithms.lethality.evidence import Evidence
 from slgraph.algorithms.lethality.features import BY_NAME, METASL_GROUPS, FeatureSet
 from slgraph.algorithms.lethality.labels import Labels, random_pairs
 from slgraph.algorithms.lethality.scoring import Model, score_pairs
@@ -60,33 +61,30 @@ class Results:
 
 
 def baselines(features: FeatureSet, fold: Fold) -> dict[str, Floats]:
-    """The product of the genes' numbers of known partners; and identity, or 0.01 for paralogs that lack one."""
+    """The product of the genes' numbers of known partners, and the identity of paralogs."""
     evidence, (a, b) = features.evidence, key_pairs(fold.keys)
     degrees = row_sizes(fold.train.network(evidence.size)).astype(float)
-    identity = np.zeros(len(a))
+    return {"degree": (degrees[a] + 1) * (degrees[b] + 1), "paralog_identity": paralog_identity(evidence, fold.keys)}
+
+
+def paralog_identity(evidence: Evidence, keys: Ints) -> Floats:
+    """0.01 for paralogs that lack an identity, and 0 for other pairs."""
+    identity = np.zeros(len(keys))
     for matrix, scale in ((evidence.paralogs, 0.01), (evidence.identity, 1)):
-        identity = np.maximum(identity, scale * lookup(matrix)(a, b)) if matrix.nnz else identity
-    return {"degree": (degrees[a] + 1) * (degrees[b] + 1), "paralog_identity": identity}
+        identity = np.maximum(identity, scale * lookup(matrix)(*key_pairs(keys))) if matrix.nnz else identity
+    return identity
 
 
 def model_scores(fit: Fit, features: FeatureSet, fold: Fold, rng: np.random.Generator) -> Floats:
-    return score_pairs(
-        fit(features, fold.train, fold.genes, rng), features.with_labels(fold.train), fold.keys
-    )
+    return score_pairs(fit(features, fold.train, fold.genes, rng), features.with_labels(fold.train), fold.keys)
 
 
-def paper_rounds(
-    labels: Labels, genes: Ints, repeats: int, rng: np.random.Generator
-) -> Iterator[tuple[Fold, Fold]]:
+def paper_rounds(labels: Labels, genes: Ints, repeats: int, rng: np.random.Generator) -> Iterator[tuple[Fold, Fold]]:
     """MetaSL's protocol: as many random pairs as lethal ones, two thirds to train and one third to test."""
     positives = rng.permutation(labels.positives_among(genes))[: metasl.MOST_POSITIVES]
-    pairs = Fold.of(
-        "", labels, genes, positives, random_pairs(genes, genes, len(positives), labels.positives, rng)
-    )
+    pairs = Fold.of("", labels, genes, positives, random_pairs(genes, genes, len(positives), labels.positives, rng))
     for repeat in range(1, repeats + 1):
-        in_test = np.concatenate(
-            [rng.permutation(count) < count // 3 for count in np.bincount(~pairs.is_lethal)]
-        )
+        in_test = np.concatenate([rng.permutation(count) < count // 3 for count in np.bincount(~pairs.is_lethal)])
         keys = pairs.keys[in_test]
         yield (
             pairs.subset(~in_test),
@@ -102,10 +100,7 @@ def add_paper_round(
     known, new = (features.values(*key_pairs(fold.keys), names) for fold in (train, test))
     scores, training = metasl.members_on_test(known, train.is_lethal, new, seed)
     results.add(
-        test,
-        scores,
-        suffix="" if tuple(groups) == METASL_GROUPS else f": {groups[0]} features",
-        extra=training,
+        test, scores, suffix="" if tuple(groups) == METASL_GROUPS else f": {groups[0]} features", extra=training
     )
 
 

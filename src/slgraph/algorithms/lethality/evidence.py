@@ -58,13 +58,10 @@ class Evidence:
     def profiles(self) -> dict[str, sparse.csr_array]:
         """Each kind of grouping as TF-IDF rows."""
         groupings = {
-            name: getattr(self, name)
-            for name in ("physical", "pathways", "complexes", "domains", "coessential")
+            name: getattr(self, name) for name in ("physical", "pathways", "complexes", "domains", "coessential")
         }
         if self.physical.nnz:
-            groupings["physical"] = self.physical + sparse.diags_array(
-                row_sizes(self.physical) > 0, dtype=np.float32
-            )
+            groupings["physical"] = self.physical + sparse.diags_array(row_sizes(self.physical) > 0, dtype=np.float32)
         if self.ontology and self.annotations.nnz:
             groupings["annotations"] = self.ontology.propagate(self.annotations)
         return {name: tf_idf(sparse.csr_array(matrix)) for name, matrix in groupings.items() if matrix.nnz}
@@ -72,10 +69,8 @@ class Evidence:
     @cached_property
     def neighbours(self) -> dict[str, sparse.csr_array]:
         """Each gene's most similar candidates: by GO, interactors, domains, expression, and all groupings."""
-        profiles = {
-            name: self.profiles[name]
-            for name in ("annotations", "physical", "domains")
-            if name in self.profiles
+        profiles: dict[str, sparse.csr_array | Floats] = {
+            name: self.profiles[name] for name in ("annotations", "physical", "domains") if name in self.profiles
         }
         if self.expression is not None:
             profiles["expression"] = self.expression
@@ -87,4 +82,4 @@ class Evidence:
     def little_known(self) -> Flags:
         """Genes with fewer than three GO terms and interactors in all."""
         counts = [row_sizes(matrix) for matrix in (self.annotations, self.physical) if matrix.nnz]
-        return np.sum([np.zeros(self.size), *counts], axis=0) < 3
+        return np.asarray(np.sum([np.zeros(self.size), *counts], axis=0) < 3)

@@ -88,9 +88,7 @@ def _percentile(name: str, words: str) -> list[Feature]:
 
 
 def _cosine(source: str, words: str) -> Feature:
-    return Feature(
-        f"{source}_cosine", words, "further", (source,), lambda i: product(i.evidence.profiles[source])
-    )
+    return Feature(f"{source}_cosine", words, "further", (source,), lambda i: product(i.evidence.profiles[source]))
 
 
 def _looked_up(name: str, words: str, group: Group, source: str) -> Feature:
@@ -139,11 +137,7 @@ def _of_newer(name: str, words: str, source: str) -> Feature:
 FEATURES = [
     *(
         Feature(
-            f"go_{aspect}",
-            f"GO similarity in {aspect.replace('_', ' ')}",
-            "similarity",
-            ("annotations",),
-            _go(aspect),
+            f"go_{aspect}", f"GO similarity in {aspect.replace('_', ' ')}", "similarity", ("annotations",), _go(aspect)
         )
         for aspect in ASPECTS
     ),
@@ -175,9 +169,7 @@ FEATURES = [
     _cosine("pathways", "shared specific pathways"),
     _cosine("domains", "shared specific domains"),
     _cosine("coessential", "shared co-essential modules"),
-    _correlation(
-        "co_essentiality", "correlation of gene effects across cell lines", "further", "gene_effect"
-    ),
+    _correlation("co_essentiality", "correlation of gene effects across cell lines", "further", "gene_effect"),
     _looked_up("identity", "sequence identity", "further", "identity"),
     _looked_up("conserved", "SL pairs among their yeast orthologs", "further", "conserved"),
     *_count("go_terms", "number of GO terms", "further", "annotations"),
@@ -211,21 +203,11 @@ FEATURES = [
         fitness.ESSENTIALITY,
         lambda i: fitness.context(i.evidence),
     ),
-    Feature(
-        "sl_degree_max", "known SL partners, the greater", "labels", (), lambda i: i.pairs.degree(greater)
-    ),
+    Feature("sl_degree_max", "known SL partners, the greater", "labels", (), lambda i: i.pairs.degree(greater)),
     Feature("sl_degree_min", "known SL partners, the lesser", "labels", (), lambda i: i.pairs.degree(lesser)),
     Feature("sl_even_kernel", "shared SL partners", "labels", (), lambda i: i.pairs.even_kernel()),
-    Feature(
-        "sl_odd_kernel", "SL pairs among their SL partners", "labels", (), lambda i: i.pairs.odd_kernel()
-    ),
-    Feature(
-        "genetic_cosine",
-        "shared negative genetic interactions",
-        "labels",
-        (),
-        lambda i: i.pairs.genetic_cosine(),
-    ),
+    Feature("sl_odd_kernel", "SL pairs among their SL partners", "labels", (), lambda i: i.pairs.odd_kernel()),
+    Feature("genetic_cosine", "shared negative genetic interactions", "labels", (), lambda i: i.pairs.genetic_cosine()),
     Feature(
         "genetic_paths",
         "genetic interactors of one resemble those of the other's partners",
@@ -257,9 +239,7 @@ class FeatureSet:
         self.evidence, self.names = evidence, list(names)
         self._genes = evidence.candidates if genes is None else genes
         inputs = Inputs(evidence, self._genes)
-        self._blocks = {
-            name: BY_NAME[name].prepare(inputs) for name in names if BY_NAME[name].group != "labels"
-        }
+        self._blocks = {name: BY_NAME[name].prepare(inputs) for name in names if BY_NAME[name].group != "labels"}
 
     def with_labels(self, labels: Labels) -> "FeatureSet":
         inputs = Inputs(self.evidence, self._genes, known_pairs.KnownPairs(self.evidence, labels))

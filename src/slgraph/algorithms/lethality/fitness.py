@@ -37,9 +37,7 @@ def context(evidence: Evidence) -> Floats:
     averages = [_mean_of_others(rows, need, known, usual) for rows in evidence.profiles.values()]
     nearby = [near for source, near in evidence.neighbours.items() if source not in ("domains", "expression")]
     averages += [(near @ need + 1e-3 * usual) / (near @ known + 1e-3) for near in nearby]
-    return _ranked(
-        evidence, np.mean([_ranked(evidence, a) for a in averages or [np.zeros(len(need))]], axis=0)
-    )
+    return _ranked(evidence, np.mean([_ranked(evidence, a) for a in averages or [np.zeros(len(need))]], axis=0))
 
 
 def _mean_of_others(profiles: sparse.csr_array, need: Floats, known: Floats, usual: float) -> Floats:
@@ -53,13 +51,11 @@ def _mean_of_others(profiles: sparse.csr_array, need: Floats, known: Floats, usu
     weights = cells.data**2 * counts / (counts + 1)
     sums = np.bincount(cells.row, weights * (totals + usual) / (counts + 1), len(need))
     shares = np.bincount(cells.row, weights, len(need))
-    return np.divide(sums, shares, out=np.full(len(need), np.nan), where=shares > 0)
+    return np.asarray(np.divide(sums, shares, out=np.full(len(need), np.nan), where=shares > 0))
 
 
 def _mean_percentile(evidence: Evidence, names: str) -> Floats:
-    mean: Floats = np.mean(
-        [percentiles(evidence, n) for n in names.split("|") if n in evidence.values], axis=0
-    )
+    mean: Floats = np.mean([percentiles(evidence, n) for n in names.split("|") if n in evidence.values], axis=0)
     return mean
 
 
@@ -70,6 +66,4 @@ def _ranked(evidence: Evidence, values: Floats) -> Floats:
     if not known.any():
         return np.full(len(values), 0.5)
     levels, first = np.unique(values[evidence.candidates][known], return_index=True)
-    return np.where(
-        np.isfinite(values), np.interp(values, levels, ranks[known][first] / (known.sum() + 1)), 0.5
-    )
+    return np.where(np.isfinite(values), np.interp(values, levels, ranks[known][first] / (known.sum() + 1)), 0.5)

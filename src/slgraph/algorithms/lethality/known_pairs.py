@@ -40,9 +40,7 @@ class KnownPairs:
 
         def block(a: Ints, b: Ints) -> Floats:
             edge = self._own_edge(a, b)
-            over_edge = edge * (
-                returns[a] * damping[a] + returns[b] * damping[b] - edge**2 * damping[a] * damping[b]
-            )
+            over_edge = edge * (returns[a] * damping[a] + returns[b] * damping[b] - edge**2 * damping[a] * damping[b])
             return _without(walks(a, b), over_edge)
 
         return block

@@ -46,7 +46,7 @@ class Labels:
         return self.where(lambda table: ends_among(table["key"].to_numpy(), genes) == 0)
 
     def positives_among(self, genes: Ints) -> Ints:
-        return self.positives[ends_among(self.positives, genes) == 2]
+        return np.asarray(self.positives[ends_among(self.positives, genes) == 2])
 
     def until(self, year: int) -> "Labels":
         return self.where(lambda table: (table["year"] <= year).to_numpy())

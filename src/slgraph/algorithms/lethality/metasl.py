@@ -65,9 +65,7 @@ def fit_metasl(features: FeatureSet, labels: Labels, genes: Ints, rng: np.random
     return MetaSLModel(np.array(features.names), scaling, ensemble.scorer_)  # type: ignore[arg-type]
 
 
-def members_on_test(
-    train: Floats, lethal: Flags, test: Floats, seed: int
-) -> tuple[dict[str, Floats], pd.DataFrame]:
+def members_on_test(train: Floats, lethal: Flags, test: Floats, seed: int) -> tuple[dict[str, Floats], pd.DataFrame]:
     """Each member's and both ensembles' probabilities on `test`; and the members' training AUCs and weights."""
     from slgraph.algorithms.classifiers.ensembles import MetaSL, ten_classifiers
 

@@ -14,11 +14,7 @@ ASPECT = "biological_process"
 
 
 def functional_orthologs(
-    ontology: Ontology,
-    annotations: sparse.csr_array,
-    domains: sparse.csr_array,
-    first_species: int,
-    threshold: float,
+    ontology: Ontology, annotations: sparse.csr_array, domains: sparse.csr_array, first_species: int, threshold: float
 ) -> pd.DataFrame:
     """Pairs with a common domain, and a common GO term (`type_1`) or a similarity above `threshold` (`type_2`).
 
@@ -39,9 +35,7 @@ def functional_orthologs(
     pairs = pd.DataFrame(
         {"a": a, "b": b - first_species, "type_1": type_1, "type_2": type_2, "similarity": similarity}
     )[kept]
-    return pairs.assign(
-        domain=_rarest_shared(domains, a[kept], b[kept]), term=_rarest_shared(terms, a[kept], b[kept])
-    )
+    return pairs.assign(domain=_rarest_shared(domains, a[kept], b[kept]), term=_rarest_shared(terms, a[kept], b[kept]))
 
 
 def _rarest_shared(memberships: sparse.csr_array, a: Ints, b: Ints) -> Ints:

@@ -61,8 +61,4 @@ def _inner_folds(
 
 def _examples(features: FeatureSet, weighted: tuple[Fold, Floats]) -> tuple[Floats, Floats, Floats]:
     fold, weights = weighted
-    return (
-        features.with_labels(fold.train).values(*key_pairs(fold.keys)).T,
-        fold.is_lethal.astype(float),
-        weights,
-    )
+    return (features.with_labels(fold.train).values(*key_pairs(fold.keys)).T, fold.is_lethal.astype(float), weights)

@@ -55,17 +55,10 @@ def top_partners(model: Model, features: FeatureSet, genes: Ints, known: Ints, t
         scores[skipped[strip.start :, strip].nonzero()] = -np.inf
         _keep_best(scores, strip.start, best, partners)
     novel = pd.DataFrame(
-        {
-            "gene": genes.repeat(kept),
-            "partner": genes[partners.ravel()],
-            "score": best.ravel(),
-            "known": False,
-        }
+        {"gene": genes.repeat(kept), "partner": genes[partners.ravel()], "score": best.ravel(), "known": False}
     )
     both_ways = {"gene": np.concatenate([a, b]), "partner": np.concatenate([b, a])}
-    listed = pd.DataFrame(
-        {**both_ways, "score": np.tile(score_pairs(model, features, known), 2), "known": True}
-    )
+    listed = pd.DataFrame({**both_ways, "score": np.tile(score_pairs(model, features, known), 2), "known": True})
     rows = pd.concat([novel[np.isfinite(novel["score"])], listed])
     rows = rows.sort_values(["gene", "score", "partner"], ascending=[True, False, True], ignore_index=True)
     return rows.assign(rank=rows.groupby("gene").cumcount() + 1)
@@ -95,10 +88,7 @@ def _keep_best(scores: Floats, start: int, best: Floats, partners: Ints) -> None
                 if score > worst[gene]:
                     place = best.shape[1] - 1
                     while place and best[gene, place - 1] < score:
-                        best[gene, place], partners[gene, place] = (
-                            best[gene, place - 1],
-                            partners[gene, place - 1],
-                        )
+                        best[gene, place], partners[gene, place] = (best[gene, place - 1], partners[gene, place - 1])
                         place -= 1
                     best[gene, place], partners[gene, place] = score, partner
                     worst[gene] = best[gene, -1]

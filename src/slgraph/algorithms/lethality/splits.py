@@ -34,18 +34,11 @@ class Fold:
 
 
 def held_out(name: str, labels: Labels, genes: Ints, positives: Ints, negatives: Ints) -> Fold:
-    return Fold.of(
-        name, labels.without_pairs(np.concatenate([positives, negatives])), genes, positives, negatives
-    )
+    return Fold.of(name, labels.without_pairs(np.concatenate([positives, negatives])), genes, positives, negatives)
 
 
 def pair_folds(
-    labels: Labels,
-    genes: Ints,
-    count: int,
-    ratio: int,
-    rng: np.random.Generator,
-    negatives: Ints | None = None,
+    labels: Labels, genes: Ints, count: int, ratio: int, rng: np.random.Generator, negatives: Ints | None = None
 ) -> Iterator[Fold]:
     """Without `negatives`, each positive is tested against `ratio` random pairs."""
     positives = labels.positives_among(genes)

@@ -42,7 +42,7 @@ class Linear(Stored):
     base: float
 
     def __call__(self, columns: Sequence[Floats]) -> Floats:
-        terms = (np.float32(self.weights[i]) * columns[i] for i in np.flatnonzero(self.weights))
+        terms = (np.float32(self.weights[i]) * columns[i] for i in np.flatnonzero(self.weights).tolist())
         return sum(terms, np.full(len(columns[0]), self.base - self.weights @ self.usual))
 
 
@@ -82,9 +82,7 @@ def _choose_penalty(x: Floats, hits: Flags, studies: Ints, keys: Ints) -> float:
     return max(PENALTIES, key=lambda penalty: sum(quality[penalty]))
 
 
-def _logistic(
-    x: Floats, hits: Flags, studies: Ints, penalty: float, least: float = 0
-) -> tuple[Floats, Floats]:
+def _logistic(x: Floats, hits: Flags, studies: Ints, penalty: float, least: float = 0) -> tuple[Floats, Floats]:
     """Ridge weights of at least `least`, and an intercept per study."""
     width, groups = x.shape[1], studies.max() + 1
 
@@ -93,9 +91,7 @@ def _logistic(
         margins, departure = x @ weights + intercepts[studies], weights - PRIOR_WEIGHT
         residuals = special.expit(margins) - hits
         value = np.logaddexp(0, margins).sum() - margins[hits].sum() + penalty / 2 * departure @ departure
-        return value, np.concatenate(
-            [residuals @ x + penalty * departure, np.bincount(studies, residuals, groups)]
-        )
+        return value, np.concatenate([residuals @ x + penalty * departure, np.bincount(studies, residuals, groups)])
 
     start = np.concatenate([np.full(width, max(PRIOR_WEIGHT, least)), np.full(groups, -3.0)])
     bounds = [(least, None)] * width + [(None, None)] * groups

@@ -29,9 +29,7 @@ def transfer(orthologs: pd.DataFrame, yeast_pairs: pd.DataFrame, cancer_genes: I
     paths = links[links["human"].isin(cancer_genes)].rename(columns={"human": "gene", "yeast": "yeast_gene"})
     # Only the best way to each yeast partner is extended, which keeps large families from exploding.
     paths = _best(paths.merge(lethal), ["gene", "yeast_partner"])
-    paths = paths.merge(
-        links.rename(columns={"human": "partner", "yeast": "yeast_partner", "specificity": "weight"})
-    )
+    paths = paths.merge(links.rename(columns={"human": "partner", "yeast": "yeast_partner", "specificity": "weight"}))
     paths = paths[paths["gene"] != paths["partner"]]
     return _best(paths.assign(key=pair_keys(paths["gene"].to_numpy(), paths["partner"].to_numpy())), ["key"])
 

@@ -60,11 +60,7 @@ class Fit:
 
 
 def fit(
-    modules: sparse.csr_array,
-    hits: Flags,
-    settings: Settings,
-    rng: np.random.Generator,
-    ratios: Floats | None = None,
+    modules: sparse.csr_array, hits: Flags, settings: Settings, rng: np.random.Generator, ratios: Floats | None = None
 ) -> Fit:
     """`modules` has a column per background gene. `ratios` are likelihood ratios that replace the hard calls."""
     p_values = hypergeometric(modules, hits)
@@ -75,9 +71,7 @@ def fit(
     network = Network(modules[candidates], np.where(hits, np.inf, 0) if ratios is None else ratios)
     # The prior is over all modules, so that the filter's choice of the best is paid for.
     considered = (row_sizes(modules) > 0).sum() - len(enriched) + len(candidates)
-    parameters = _estimate(
-        network, _first_guess(modules[candidates], hits, settings), settings, considered, rng
-    )
+    parameters = _estimate(network, _first_guess(modules[candidates], hits, settings), settings, considered, rng)
     if settings.local:
         found = Posterior(network.alone(parameters), np.zeros(len(candidates)), 0)
     else:
@@ -131,17 +125,13 @@ def _estimate(
             states, p_other = network.alone(parameters), parameters.p_other
             theta = parameters.penetrances[:, 0]
             failing = (
-                network.c[network.modules.indices]
-                * (1 - p_other)
-                * np.repeat(1 - theta, row_sizes(network.modules))
+                network.c[network.modules.indices] * (1 - p_other) * np.repeat(1 - theta, row_sizes(network.modules))
             )
-            caused = (
+            caused: Floats = (
                 states[:, 0]
                 * theta
                 * np.bincount(
-                    np.repeat(np.arange(network.size), row_sizes(network.modules)),
-                    1 / (1 - failing),
-                    network.size,
+                    np.repeat(np.arange(network.size), row_sizes(network.modules)), 1 / (1 - failing), network.size
                 )
             )
         else:
@@ -160,8 +150,6 @@ def _estimate(
             weights=(states.sum(axis=0) + USUAL_MODULES) / (on.sum() + USUAL_MODULES * states.shape[1]),
         )
         if settings.method == "em":
-            fitted = np.divide(
-                averages[2], sizes * on, out=parameters.penetrances[:, 0].copy(), where=on > 1e-12
-            )
+            fitted = np.divide(averages[2], sizes * on, out=parameters.penetrances[:, 0].copy(), where=on > 1e-12)
             parameters = replace(parameters, penetrances=np.clip(fitted, 1e-3, 0.999)[:, None])
     return parameters

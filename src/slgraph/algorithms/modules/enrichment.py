@@ -26,9 +26,7 @@ def false_discovery_rates(p_values: Floats, tests: int | None = None) -> Floats:
     """Benjamini and Hochberg's. Any of the `tests` that are not in `p_values` count as 1."""
     order = np.argsort(p_values)[::-1]
     rates = np.empty(len(p_values))
-    rates[order] = np.minimum.accumulate(
-        p_values[order] * (tests or len(order)) / np.arange(len(order), 0, -1)
-    )
+    rates[order] = np.minimum.accumulate(p_values[order] * (tests or len(order)) / np.arange(len(order), 0, -1))
     return np.minimum(rates, 1)
 
 
@@ -39,9 +37,7 @@ def conditional_hypergeometric(modules: sparse.csr_array, hits: Flags) -> Floats
     shared = sparse.coo_array(modules @ modules[enriched].T)
     inner = enriched[shared.col]
     within = (shared.data == sizes[inner]) & (sizes[inner] < sizes[shared.row])
-    subsets = sparse.csr_array(
-        (np.ones(within.sum()), (shared.row[within], inner[within])), shape=(len(sizes),) * 2
-    )
+    subsets = sparse.csr_array((np.ones(within.sum()), (shared.row[within], inner[within])), shape=(len(sizes),) * 2)
     outer = np.flatnonzero(row_sizes(subsets))
     for size in np.unique(sizes[outer]):
         level = outer[sizes[outer] == size]

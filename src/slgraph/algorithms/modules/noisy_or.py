@@ -52,18 +52,14 @@ class Network:
         self.c_outside = 1 - 1 / ratios[~open_genes & (ratios > 0)]
         self.genes, self.size = len(ratios), modules.shape[0]
         shared = sparse.csr_array(self.modules @ self.modules.T)
-        self.components = (
-            csgraph.connected_components(shared, directed=False)[1] if self.size else np.zeros(0, int)
-        )
+        self.components = csgraph.connected_components(shared, directed=False)[1] if self.size else np.zeros(0, int)
         self._swaps = _swap_pairs(shared)
 
     def alone(self, parameters: Parameters) -> Floats:
         """The local model: each module as if there were no other."""
         theta, c = parameters.penetrances, self.c[self.modules.indices] * (1 - parameters.p_other)
         gains = np.log1p(np.repeat(theta, row_sizes(self.modules), axis=0) * (c / (1 - c))[:, None])
-        owners = sparse.csr_array(
-            (np.ones(len(c)), np.arange(len(c)), self.modules.indptr), shape=(self.size, len(c))
-        )
+        owners = sparse.csr_array((np.ones(len(c)), np.arange(len(c)), self.modules.indptr), shape=(self.size, len(c)))
         odds = np.column_stack([np.zeros(self.size), self._log_priors(parameters) + owners @ gains])
         return np.asarray(special.softmax(odds, axis=1)[:, 1:])
 
@@ -86,12 +82,7 @@ class Network:
         return states, (others + outside) / self.genes, caused
 
     def posterior(
-        self,
-        parameters: Parameters,
-        rng: np.random.Generator,
-        *,
-        error: float = 0.012,
-        most_sweeps: int = 200_000,
+        self, parameters: Parameters, rng: np.random.Generator, *, error: float = 0.012, most_sweeps: int = 200_000
     ) -> Posterior:
         """Small components exactly. The rest by chains from different starts, until each standard error is small."""
         states, sampled = np.zeros(parameters.penetrances.shape), []
@@ -99,7 +90,7 @@ class Network:
         states[counts[self.components] == 1] = self.alone(parameters)[counts[self.components] == 1]
         for component in np.flatnonzero(counts > 1):
             members = np.flatnonzero(self.components == component)
-            cost = len(members) * np.log(states.shape[1] + 1) + np.log(
+            cost = len(members) * np.log(parameters.penetrances.shape[1] + 1) + np.log(
                 len(np.unique(self.modules[members].indices))
             )
             if cost < np.log(MOST_ENUMERATED):
@@ -115,10 +106,9 @@ class Network:
         )
         while len(among) and sweeps < most_sweeps:
             jobs = [(chain, length, int(rng.integers(2**31))) for chain in chains]
-            chains, means = zip(
-                *parallel_map(_advance, (self, parameters, chances), jobs, "Sampling"), strict=True
-            )  # type: ignore[assignment]
-            blocks.append(np.array(means))
+            advanced = list(parallel_map(_advance, (self, parameters, chances), jobs, "Sampling"))
+            chains = [chain for chain, _ in advanced]
+            blocks.append(np.array([means for _, means in advanced]))
             if len(blocks) == 1:  # the burn-in
                 chances[among] = blocks[0].sum(axis=2).max(axis=0)[among]
             sweeps += CHAINS * length
@@ -166,9 +156,7 @@ def _swap_pairs(shared: sparse.csr_array) -> Ints:
     order = np.lexsort((cells.col, -overlap, cells.row))
     place = np.arange(len(order)) - cells.row[order].searchsorted(cells.row[order])
     chosen = order[(place < SWAP_PARTNERS) & (overlap[order] > 0.2)]
-    return np.unique(np.sort(np.column_stack([cells.row[chosen], cells.col[chosen]]), axis=1), axis=0).astype(
-        np.int64
-    )
+    return np.unique(np.sort(np.column_stack([cells.row[chosen], cells.col[chosen]]), axis=1), axis=0).astype(np.int64)
 
 
 @kernel

@@ -21,14 +21,11 @@ def areas(scores: Floats, positive: Flags) -> tuple[float, float]:
     """The area under the ROC curve, and its part up to a false-positive rate of 0.2, which is at most 0.2."""
     levels = np.unique(-scores, return_inverse=True)[1]
     true, false = (
-        np.concatenate([[0], np.cumsum(np.bincount(levels, part))]) / part.sum()
-        for part in (positive, ~positive)
+        np.concatenate([[0], np.cumsum(np.bincount(levels, part))]) / part.sum() for part in (positive, ~positive)
     )
     cut = false.searchsorted(PARTIAL_RATE, "right")
     end = np.interp(PARTIAL_RATE, false[cut - 1 : cut + 1], true[cut - 1 : cut + 1])
-    return float(np.trapezoid(true, false)), float(
-        np.trapezoid([*true[:cut], end], [*false[:cut], PARTIAL_RATE])
-    )
+    return float(np.trapezoid(true, false)), float(np.trapezoid([*true[:cut], end], [*false[:cut], PARTIAL_RATE]))
 
 
 def fold_genes(modules: sparse.csr_array, folds: int, rng: np.random.Generator) -> list[Ints]:
@@ -46,9 +43,7 @@ def cross_validate(
     jobs = [(part, int(rng.integers(2**31))) for part in parts]
     scores = pd.concat(parallel_map(_predict_fold, (modules, hits, settings), jobs, "Cross-validating"))
     rows = [(name, *areas(scores[name].to_numpy(), hits[scores.index])) for name in scores]
-    table = pd.DataFrame(
-        [*rows, ("chance", 0.5, PARTIAL_RATE**2 / 2)], columns=["scorer", "auc", "partial_auc"]
-    )
+    table = pd.DataFrame([*rows, ("chance", 0.5, PARTIAL_RATE**2 / 2)], columns=["scorer", "auc", "partial_auc"])
     return table.assign(
         gain_over_local=table["partial_auc"] / table["partial_auc"][1] - 1,
         genes=len(scores),
@@ -63,24 +58,17 @@ def conservation(lethal: Flags, in_lethal_module: Flags, ortholog_lethal: Floats
     """
     rows = []
     for (own, inside), name in CLASSES.items():
-        members = ortholog_lethal[
-            (lethal == own) & (in_lethal_module == inside) & np.isfinite(ortholog_lethal)
-        ]
+        members = ortholog_lethal[(lethal == own) & (in_lethal_module == inside) & np.isfinite(ortholog_lethal)]
         rows.append((name, len(members), int(members.sum()), members.mean() if len(members) else np.nan))
     table = pd.DataFrame(rows, columns=["class", "genes", "lethal_orthologs", "ortholog_lethal_ratio"])
-    counts = np.column_stack([table["lethal_orthologs"], table["genes"] - table["lethal_orthologs"]]).reshape(
-        2, 2, 2
-    )
+    counts = np.column_stack([table["lethal_orthologs"], table["genes"] - table["lethal_orthologs"]]).reshape(2, 2, 2)
     p_values = [
-        stats.chi2_contingency(c).pvalue if c.sum(axis=0).all() and c.sum(axis=1).all() else np.nan
-        for c in counts
+        stats.chi2_contingency(c).pvalue if c.sum(axis=0).all() and c.sum(axis=1).all() else np.nan for c in counts
     ]
     return table.assign(p_value=np.repeat(p_values, 2))
 
 
-def _predict_fold(
-    shared: tuple[sparse.csr_array, Flags, causal.Settings], job: tuple[Ints, int]
-) -> pd.DataFrame:
+def _predict_fold(shared: tuple[sparse.csr_array, Flags, causal.Settings], job: tuple[Ints, int]) -> pd.DataFrame:
     (modules, hits, settings), (test, seed) = shared, job
     train = np.setdiff1d(np.arange(len(hits)), test)
     known, unknown, rng = modules[:, train], modules[:, test], np.random.default_rng(seed)

@@ -14,14 +14,10 @@ from slgraph.core.arrays import Floats, Ints
 class MatrixFunctions:
     """f(M) for several f at once, where M = diag(`diagonal`) + `links` has its eigenvalues within ±1."""
 
-    def __init__(
-        self, links: sparse.csr_array, diagonal: Floats, functions: Sequence[Callable[[Floats], Floats]]
-    ) -> None:
+    def __init__(self, links: sparse.csr_array, diagonal: Floats, functions: Sequence[Callable[[Any], Any]]) -> None:
         self._links, self._diagonal, degree = links, diagonal, 32
         while True:
-            self._coefficients = np.array(
-                [chebyshev.chebinterpolate(function, degree) for function in functions]
-            )
+            self._coefficients = np.array([chebyshev.chebinterpolate(function, degree) for function in functions])
             if np.abs(self._coefficients[:, -2:]).max() < 1e-13 or degree > 2000:
                 break
             degree *= 2
@@ -37,11 +33,8 @@ class MatrixFunctions:
 
     def diagonals(self, genes: Ints, dtype: Any) -> Floats:
         own = (genes, np.arange(len(genes)))
-        return np.sum(
-            [np.outer(c, term[own]) for c, term in self._terms(self.unit_vectors(genes, dtype))],
-            axis=0,
-            dtype=float,
-        )
+        terms = [np.outer(c, term[own]) for c, term in self._terms(self.unit_vectors(genes, dtype))]
+        return np.asarray(np.sum(terms, axis=0, dtype=float))
 
     def unit_vectors(self, genes: Ints, dtype: Any) -> Floats:
         vectors = np.zeros((len(self._diagonal), len(genes)), dtype)
@@ -51,9 +44,7 @@ class MatrixFunctions:
     def _terms(self, vectors: Floats) -> Iterator[tuple[Floats, Floats]]:
         kind = vectors.dtype
         needed = np.abs(self._coefficients) > (1e-8 if kind == np.float32 else 1e-13)
-        coefficients = (
-            (self._coefficients * needed).astype(kind).T[: np.flatnonzero(needed.any(axis=0)).max() + 1]
-        )
+        coefficients = (self._coefficients * needed).astype(kind).T[: np.flatnonzero(needed.any(axis=0)).max() + 1]
         parts = (
             self._links.indptr,
             self._links.indices,
@@ -68,9 +59,7 @@ class MatrixFunctions:
 
 
 @reordering_kernel
-def _next_term(
-    starts: Ints, columns: Ints, values: Floats, diagonal: Floats, term: Floats, before: Floats
-) -> None:
+def _next_term(starts: Ints, columns: Ints, values: Floats, diagonal: Floats, term: Floats, before: Floats) -> None:
     """Overwrite `before` with (2M) `term` - `before`. Four links at a time keep the sums in registers."""
     width = term.shape[1]
     for row in range(len(diagonal)):
@@ -79,12 +68,7 @@ def _next_term(
             out[i] = weight * own[i] - out[i]
         p, end = starts[row], starts[row + 1]
         while p + 4 <= end:
-            x0, x1, x2, x3 = (
-                term[columns[p]],
-                term[columns[p + 1]],
-                term[columns[p + 2]],
-                term[columns[p + 3]],
-            )
+            x0, x1, x2, x3 = (term[columns[p]], term[columns[p + 1]], term[columns[p + 2]], term[columns[p + 3]])
             w0, w1, w2, w3 = values[p], values[p + 1], values[p + 2], values[p + 3]
             for i in range(width):
                 out[i] += w0 * x0[i] + w1 * x1[i] + w2 * x2[i] + w3 * x3[i]

@@ -48,6 +48,6 @@ def phenotype_similarity(phenotypes: sparse.csr_array, reference: Flags) -> Floa
     members = (reference & described).astype(float)
     others = members.sum() - members
     sums = profiles @ (profiles.T @ members) - members
-    return np.divide(
-        np.maximum(sums, 0), others, out=np.full(len(members), np.nan), where=described & (others > 0)
+    return np.asarray(
+        np.divide(np.maximum(sums, 0), others, out=np.full(len(members), np.nan), where=described & (others > 0))
     )

@@ -28,16 +28,11 @@ def connectivity(
     stubs = (np.concatenate([[0], np.cumsum(row_sizes(network))]), ends[order], mates)
     genes, rng = np.flatnonzero(hits), np.random.default_rng(seed)
     observed, pool = _measure(*stubs, genes), np.flatnonzero(screened)
-    random_sets = np.array(
-        [_measure(*stubs, rng.choice(pool, len(genes), replace=False)) for _ in range(draws)]
-    )
+    random_sets = np.array([_measure(*stubs, rng.choice(pool, len(genes), replace=False)) for _ in range(draws)])
     chains = [(len(part), int(rng.integers(2**31))) for part in np.array_split(np.arange(draws), CHAINS)]
     rewired = np.vstack(list(parallel_map(_chain, (stubs, genes), chains, "Rewiring")))
     return pd.concat(
-        [
-            _compare(observed, null, name)
-            for name, null in (("random genes", random_sets), ("rewired", rewired))
-        ],
+        [_compare(observed, null, name) for name, null in (("random genes", random_sets), ("rewired", rewired))],
         ignore_index=True,
     )
 
@@ -84,13 +79,8 @@ def _swap(owners: Ints, mates: Ints, present: Ints, size: int, stubs: Ints, chan
     for trial in range(len(chances)):
         p, q = stubs[trial % len(stubs)], int(chances[trial] * len(owners))
         p_mate, q_mate = mates[p], mates[q]
-        a, b, c, d = (
-            np.int64(owners[p]),
-            np.int64(owners[p_mate]),
-            np.int64(owners[q]),
-            np.int64(owners[q_mate]),
-        )
-        if a == c or b == d or _has(present, a * size + c) or _has(present, b * size + d):
+        a, b, c, d = (np.int64(owners[p]), np.int64(owners[p_mate]), np.int64(owners[q]), np.int64(owners[q_mate]))
+        if a == c or b == d or _has(present, int(a * size + c)) or _has(present, int(b * size + d)):
             continue
         for one, other in ((a, b), (c, d), (a, c), (b, d)):
             for cell in (one * size + other, other * size + one):

@@ -45,9 +45,7 @@ class Totals:
             if screened.mean() < 0.5
             else self.squares - similarity.squares(~screened)[0]
         )
-        return Totals(
-            self.diagonal, similarity.apply(screened[:, None].astype(float), self.diagonal)[..., 0], squares
-        )
+        return Totals(self.diagonal, similarity.apply(screened[:, None].astype(float), self.diagonal)[..., 0], squares)
 
 
 def formulas(to_hits: Floats, to_screened: Floats, hits: Flags, screened: Flags) -> Floats:
@@ -84,15 +82,9 @@ def rank_test(similarity: Similarity, totals: Totals, hits: Flags, screened: Fla
         rows = hit_rows[p] if screened.all() else np.ascontiguousarray(hit_rows[p][:, screened])
         ones, zeros = np.ones(len(u)), np.zeros(len(u))
         shares = np.divide(1, t, out=zeros.copy(), where=t > 0)
-        for formula, (scale, a, b) in enumerate(
-            [(ones, ones, zeros), (shares, ones, zeros), (ones, *slopes)], 1
-        ):
+        for formula, (scale, a, b) in enumerate([(ones, ones, zeros), (shares, ones, zeros), (ones, *slopes)], 1):
             results.append(
-                (
-                    f"{similarity.name}{formula}",
-                    parameter,
-                    *_mean_ranks(rows, ones, zeros, u, t, scale, a, b, y),
-                )
+                (f"{similarity.name}{formula}", parameter, *_mean_ranks(rows, ones, zeros, u, t, scale, a, b, y))
             )
     return pd.DataFrame(results, columns=["method", "parameter", "fn_rank", "fp_rank"])
 
@@ -105,9 +97,7 @@ class GeneRank:
         self._roots = np.sqrt(np.maximum(row_sizes(network), 1))
         scaling = sparse.diags_array(1 / self._roots)
         links = sparse.csr_array(scaling @ compact(network.astype(bool)).astype(float) @ scaling)
-        self._walk = MatrixFunctions(
-            links, np.zeros(self.size), [partial(_resolvent, damping=d) for d in dampings]
-        )
+        self._walk = MatrixFunctions(links, np.zeros(self.size), [partial(_resolvent, damping=d) for d in dampings])
 
     def scores(self, hits: Flags) -> Floats:
         """A row per damping."""
@@ -151,14 +141,10 @@ def _own_scores(rank: GeneRank, genes: Ints) -> Floats:
 
 def _symmetric_rows(shared: tuple[GeneRank, Flags], genes: Ints) -> Floats:
     rank, screened = shared
-    return rank._walk.apply(rank._walk.unit_vectors(genes, precision(rank.size)))[:, screened].transpose(
-        0, 2, 1
-    )
+    return rank._walk.apply(rank._walk.unit_vectors(genes, precision(rank.size)))[:, screened].transpose(0, 2, 1)
 
 
-def _refitted(
-    u: Floats, t: Floats, y: Flags, with_u: Floats, with_t: Floats, squares: Floats
-) -> tuple[Floats, Floats]:
+def _refitted(u: Floats, t: Floats, y: Flags, with_u: Floats, with_t: Floats, squares: Floats) -> tuple[Floats, Floats]:
     """The slopes of u and of t after relabelling each gene. `with_u` is the similarity times u, and so on."""
     n, step = len(y), np.where(y, -1.0, 1.0)
     sum_u, sum_y, sum_t = u.sum() + step * t, y.sum() + step, t.sum()
@@ -178,15 +164,7 @@ def _refitted(
 
 @reordering_kernel
 def _mean_ranks(
-    rows: Floats,
-    passes: Floats,
-    own: Floats,
-    u: Floats,
-    t: Floats,
-    scale: Floats,
-    a: Floats,
-    b: Floats,
-    y: Flags,
+    rows: Floats, passes: Floats, own: Floats, u: Floats, t: Floats, scale: Floats, a: Floats, b: Floats, y: Flags
 ) -> tuple[float, float]:
     """With gene i relabelled, gene j scores a[i] scale[j] (u[j] ± passes[i] rows[i, j]) + b[i] t[j].
 

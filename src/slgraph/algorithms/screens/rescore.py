@@ -61,9 +61,7 @@ def rescore(
     pinned = ranks <= max(round(count * PINNED), 3)
     if slopes.any() and pinned.any() and not pinned[screened].all():
         score[pinned] = np.nanmax(score[~pinned]) + np.log((ranks[pinned].max() + 1) / ranks[pinned])
-    return Rescored(
-        score, prior, z.max(axis=1), signal, dict(zip(networks, slopes.tolist(), strict=True)), statistic
-    )
+    return Rescored(score, prior, z.max(axis=1), signal, dict(zip(networks, slopes.tolist(), strict=True)), statistic)
 
 
 def responsible_neighbours(network: sparse.csr_array, signal: Floats, count: int = 3) -> list[list[int]]:
@@ -73,8 +71,7 @@ def responsible_neighbours(network: sparse.csr_array, signal: Floats, count: int
     rows, columns = pulls.row[strong], pulls.col[strong]
     order = np.lexsort((columns, -pulls.data[strong], rows))
     return [
-        part[:count].tolist()
-        for part in np.split(columns[order], rows[order].searchsorted(np.arange(1, len(signal))))
+        part[:count].tolist() for part in np.split(columns[order], rows[order].searchsorted(np.arange(1, len(signal))))
     ]
 
 
@@ -98,7 +95,7 @@ def final_ranks(score: Floats, ranks: Floats) -> Floats:
 
 def _neighbour_scores(network: sparse.csr_array, signal: Floats, screened: Flags) -> Floats:
     norms = np.sqrt(network.multiply(network) @ screened.astype(float))
-    return np.divide(network @ signal, norms, out=np.zeros(len(signal)), where=norms > 0)
+    return np.asarray(np.divide(network @ signal, norms, out=np.zeros(len(signal)), where=norms > 0))
 
 
 def _fit(x: Floats, top: Flags) -> tuple[Floats, float]:
@@ -109,12 +106,8 @@ def _fit(x: Floats, top: Flags) -> tuple[Floats, float]:
     def loss(parameters: Floats) -> tuple[float, Floats]:
         margins = parameters[0] + x @ parameters[1:]
         residuals = special.expit(margins) - top
-        return np.logaddexp(0, margins).sum() - margins[top].sum(), np.concatenate(
-            [[residuals.sum()], residuals @ x]
-        )
+        return np.logaddexp(0, margins).sum() - margins[top].sum(), np.concatenate([[residuals.sum()], residuals @ x])
 
     start = np.concatenate([[special.logit(top.mean())], np.zeros(x.shape[1])])
-    found = optimize.minimize(
-        loss, start, jac=True, method="L-BFGS-B", bounds=[(None, None)] + [(0, 5)] * x.shape[1]
-    )
+    found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", bounds=[(None, None)] + [(0, 5)] * x.shape[1])
     return found.x[1:], float(2 * (loss(start)[0] - found.fun))

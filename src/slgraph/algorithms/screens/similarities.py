@@ -36,17 +36,14 @@ class Similarity:
     def apply(self, vectors: Floats, diagonal: Floats) -> Floats:
         """The product with the columns of `vectors`. `diagonal` is the one that `squares` gave."""
         return np.concatenate(
-            list(parallel_map(_tile_product, (self, vectors), _tiles(np.arange(self.size)), self.name)),
-            axis=1,
+            list(parallel_map(_tile_product, (self, vectors), _tiles(np.arange(self.size)), self.name)), axis=1
         )
 
     def squares(self, among: Flags) -> tuple[Floats, Floats]:
         """Each gene's sum of squared similarities to the genes `among`, and the diagonal that was taken off those."""
         sums, diagonal = np.zeros((2, len(self.parameters), self.size))
         tiles = _tiles(np.flatnonzero(among))
-        for genes, (squared, own) in zip(
-            tiles, parallel_map(_tile_squares, self, tiles, self.name), strict=True
-        ):
+        for genes, (squared, own) in zip(tiles, parallel_map(_tile_squares, self, tiles, self.name), strict=True):
             sums += squared
             diagonal[:, genes] = own
         return sums, diagonal
@@ -98,9 +95,7 @@ class DiffusionKernel(Similarity):
         # No eigenvalue of D - A exceeds a gene's degree plus its neighbours' mean degree.
         half = max((self.degrees + self.network @ self.degrees / np.maximum(self.degrees, 1)).max(), 1) / 2
         functions = [partial(_decay, rate=beta * half) for beta in betas]
-        self._kernel = MatrixFunctions(
-            self.network.astype(float) * (-1 / half), self.degrees / half - 1, functions
-        )
+        self._kernel = MatrixFunctions(self.network.astype(float) * (-1 / half), self.degrees / half - 1, functions)
 
     def tile(self, genes: Ints, dtype: Any) -> Floats:
         return self._kernel.apply(self._kernel.unit_vectors(genes, dtype)).transpose(0, 2, 1)
@@ -121,7 +116,7 @@ def _tiles(genes: Ints) -> list[Ints]:
 
 
 def _decay(x: Floats, rate: float) -> Floats:
-    return np.exp(-rate * (x + 1))
+    return np.asarray(np.exp(-rate * (x + 1)))
 
 
 def _off_diagonal(similarity: Similarity, genes: Ints, dtype: Any) -> tuple[Floats, Floats]:
@@ -136,7 +131,7 @@ def _exact_tile(similarity: Similarity, genes: Ints) -> Floats:
 
 
 def _tile_product(shared: tuple[Similarity, Floats], genes: Ints) -> Floats:
-    return _off_diagonal(shared[0], genes, np.float64)[0][0].dot(shared[1])[None]
+    return np.asarray(_off_diagonal(shared[0], genes, np.float64)[0][0].dot(shared[1])[None])
 
 
 def _tile_squares(similarity: Similarity, genes: Ints) -> tuple[Floats, Floats]:
@@ -166,7 +161,7 @@ def _path_weights(starts: Ints, neighbours: Ints, genes: Ints) -> Floats:
                 reached[gene] = new
                 seen[gene] |= new
                 while new:
-                    out[gene, trailing_zeros(new)] = weight  # type: ignore[no-untyped-call]
+                    out[gene, trailing_zeros(new)] = weight  # type: ignore[call-arg]
                     new &= new - np.uint64(1)
         frontier = reached
     return out

@@ -22,7 +22,7 @@ def coach(
     connected = np.flatnonzero(row_sizes(network) > 1)
     stored = _Cores(network.shape[0], affinity)
     for gene in connected:
-        members, local = _neighbourhood(network.indptr, network.indices, gene)
+        members, local = _neighbourhood(network.indptr, network.indices, int(gene))
         for core, weight in zip(*_dense_cores(local, density), strict=True):
             stored.offer(members[core], weight)
     cores = _as_matrix(stored.cores, network.shape[0])
@@ -126,7 +126,7 @@ def _dense_cores(local: Flags, density: float) -> tuple[list[Flags], list[float]
         hubs, at = set_aside | (part & ~rest), len(pending)
         for first in np.flatnonzero(rest):
             if rest[first]:
-                pending.insert(at, (_take_component(local, rest, first), hubs))
+                pending.insert(at, (_take_component(local, rest, int(first)), hubs))
     return cores, weights
 
 
@@ -166,8 +166,6 @@ def _extreme(degrees: Ints, core: Flags, inside: bool) -> int:
     """The first gene of least degree inside the core, or of greatest degree outside it."""
     best = -1
     for j in range(len(core)):
-        if core[j] == inside and (
-            best < 0 or (degrees[j] < degrees[best] if inside else degrees[j] > degrees[best])
-        ):
+        if core[j] == inside and (best < 0 or (degrees[j] < degrees[best] if inside else degrees[j] > degrees[best])):
             best = j
     return best

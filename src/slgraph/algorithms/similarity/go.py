@@ -30,9 +30,7 @@ def wang_similarity(ontology: Ontology, annotations: sparse.csr_array, aspect: s
 
     def block(a: Ints, b: Ints) -> Floats:
         if a.ndim == 1:
-            total = _listed_sums(
-                terms.indptr, terms.indices, best, rows, a.astype(np.int64), b.astype(np.int64)
-            )
+            total = _listed_sums(terms.indptr, terms.indices, best, rows, a.astype(np.int64), b.astype(np.int64))
         else:
             few, many = a.ravel(), b.ravel()
             own = terms[few]
@@ -62,9 +60,7 @@ def _contributions(parents: sparse.csr_array, used: Ints) -> sparse.csr_array:
     rows = [passed_up(term) for term in used.tolist()]
     ancestors, columns = np.unique(np.array([key for row in rows for key in row], int), return_inverse=True)
     values = [value for row in rows for value in row.values()]
-    return compact(
-        sparse.csr_array((values, columns, np.cumsum([0, *map(len, rows)])), (len(rows), len(ancestors)))
-    )
+    return compact(sparse.csr_array((values, columns, np.cumsum([0, *map(len, rows)])), (len(rows), len(ancestors))))
 
 
 def _best_matches(contributions: sparse.csr_array, terms: sparse.csr_array) -> Floats:

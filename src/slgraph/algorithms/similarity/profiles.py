@@ -28,9 +28,7 @@ def correlation_profiles(matrices: Sequence[Floats]) -> Floats:
     norms = np.linalg.norm(rows, axis=1, keepdims=True)
     rows = np.divide(rows, norms, out=np.zeros_like(rows), where=norms > 1e-5)
     if rows.shape[1] > MOST_DIMENSIONS:
-        rows = rows @ np.linalg.eigh((rows.T @ rows).astype(float))[1][:, -MOST_DIMENSIONS:].astype(
-            np.float32
-        )
+        rows = rows @ np.linalg.eigh((rows.T @ rows).astype(float))[1][:, -MOST_DIMENSIONS:].astype(np.float32)
     return np.asarray(rows, np.float32)
 
 
@@ -58,16 +56,10 @@ def nearest_neighbours(profiles: sparse.csr_array | Floats, genes: Ints, count: 
     count, size = min(count, len(genes) - 1), profiles.shape[0]
     if count < 1:
         return sparse.csr_array((size, size), dtype=np.float32)
-    shared = (
-        dense_product(profiles) if isinstance(profiles, np.ndarray) else product(profiles),
-        genes,
-        count,
-    )
+    shared = (dense_product(profiles) if isinstance(profiles, np.ndarray) else product(profiles), genes, count)
     found = list(parallel_map(_most_similar, shared, batches(len(genes), 128), "Finding similar genes"))
     columns, weights = (np.concatenate(parts).ravel() for parts in zip(*found, strict=True))
-    links = sparse.csr_array(
-        (np.maximum(weights, 0) ** 2, (np.repeat(genes, count), columns)), shape=(size, size)
-    )
+    links = sparse.csr_array((np.maximum(weights, 0) ** 2, (np.repeat(genes, count), columns)), shape=(size, size))
     links.eliminate_zeros()
     return scale_rows(links, links.sum(axis=1))
 

@@ -16,9 +16,7 @@ from slgraph.loaders.relations import add_members, add_phenotype
 RESERVED = {"source", "target", "tier", "dataset", "slgraph_load", "id", "name", "origin", *LIST_PROPERTIES}
 
 
-def read_genes(
-    load: Load, *, id: Name, symbol: Name, ids: Names | None = None, aliases: Names | None = None
-) -> None:
+def read_genes(load: Load, *, id: Name, symbol: Name, ids: Names | None = None, aliases: Names | None = None) -> None:
     """A gene table. Every gene in it is taken to code for a protein."""
     lists = {"ids": numbered("id", ids), "aliases": numbered("alias", aliases)}
     rows = load.rows({"id": id, "symbol": symbol, **lists["ids"], **lists["aliases"]})

@@ -28,6 +28,4 @@ def read(
         add_matrix(load, down, across, values, measure)
     else:
         load.ledger.rows += len(across) - len(down)
-        add_matrix(
-            load, pd.Series(across, index=[1] * len(across), dtype="str"), down.tolist(), values.T, measure
-        )
+        add_matrix(load, pd.Series(across, index=[1] * len(across), dtype="str"), down.tolist(), values.T, measure)

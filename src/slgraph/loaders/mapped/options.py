@@ -21,13 +21,9 @@ def numbered(key: str, names: Names | None) -> dict[str, Column]:
     return {f"{key}{i}": name for i, name in enumerate(listed(names))}
 
 
-def gene_table(
-    load: Load, genes: list[Names | None], others: list[Name | None]
-) -> tuple[Table, list[list[Name]]]:
+def gene_table(load: Load, genes: list[Names | None], others: list[Name | None]) -> tuple[Table, list[list[Name]]]:
     """The table, and the columns of each gene in a row: as named, or else found by their content."""
-    named = [
-        name for name in (*others, *(name for gene in genes for name in listed(gene))) if name is not None
-    ]
+    named = [name for name in (*others, *(name for gene in genes for name in listed(gene))) if name is not None]
     if all(gene is not None for gene in genes):
         return load.table(named), [listed(gene) for gene in genes]
     words = [name for name in (*named, *load.layout.where) if isinstance(name, str) and not name.isdecimal()]
@@ -37,9 +33,7 @@ def gene_table(
     return table, [listed(gene) or [at + 1 for at in group] for gene, group in zip(genes, found, strict=True)]
 
 
-def gene_rows(
-    load: Load, gene: Names | None, columns: dict[str, Name | None], *, split: str = ""
-) -> pd.DataFrame:
+def gene_rows(load: Load, gene: Names | None, columns: dict[str, Name | None], *, split: str = "") -> pd.DataFrame:
     """Rows with `source` resolved, `gene0` as written, and `columns`, of which those that are None are empty."""
     table, (genes,) = gene_table(load, [gene], list(columns.values()))
     names = numbered("gene", genes)

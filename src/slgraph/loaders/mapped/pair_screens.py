@@ -64,9 +64,7 @@ def read(
 
 def _numeric_columns(table: Table, genes: list[Name]) -> list[Name]:
     taken = {table.position(name) for name in genes}
-    found = [
-        i for i in range(len(table.header)) if i not in taken and looks_numeric(list(table.cells[:200, i]))
-    ]
+    found = [i for i in range(len(table.header)) if i not in taken and looks_numeric(list(table.cells[:200, i]))]
     if not found:
         raise InputError(f"{table.path} has no column of scores: name one with the option scores.")
     return [i + 1 for i in found]

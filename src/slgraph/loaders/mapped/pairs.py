@@ -41,14 +41,10 @@ def read_pairs(
     load.add(relation, TYPES[relation], rows, "score", "identity", "papers", "year", *extra)
 
 
-def read_orthologs(
-    load: Load, *, other: str, gene: Names, other_gene: Names, identity: Name | None = None
-) -> None:
+def read_orthologs(load: Load, *, other: str, gene: Names, other_gene: Names, identity: Name | None = None) -> None:
     own, theirs = numbered("own", gene), numbered("their", other_gene)
     rows = load.rows({**own, **theirs, "identity": identity})
-    add_orthologs(
-        load, rows.assign(identity=fractions(load, rows["identity"])), list(own), list(theirs), other
-    )
+    add_orthologs(load, rows.assign(identity=fractions(load, rows["identity"])), list(own), list(theirs), other)
 
 
 def read_purifications(load: Load, *, bait: Name, prey: Name, purification: Name | None = None) -> None:

@@ -26,9 +26,7 @@ def read_sets(
     if set is None:
         grid = load.grid()
         lines, _ = np.nonzero(grid.cells != "")
-        rows = pd.DataFrame(
-            {"gene": grid.cells[grid.cells != ""], "name": ""}, grid.lines[lines], dtype="str"
-        )
+        rows = pd.DataFrame({"gene": grid.cells[grid.cells != ""], "name": ""}, grid.lines[lines], dtype="str")
         load.ledger.rows += len(rows)
         rows = load.genes(rows.assign(set=rows.index.astype("str")), "source", "gene")
     else:
@@ -36,18 +34,14 @@ def read_sets(
     if kind != "families":
         relations.add_members(load, rows, kind)
         return
-    members = load.keep(rows, rows["set"] != "", "in no family", "source")[
-        ["set", "source"]
-    ].drop_duplicates()
+    members = load.keep(rows, rows["set"] != "", "in no family", "source")[["set", "source"]].drop_duplicates()
     if len(members) and members["set"].value_counts().max() > LARGEST_FAMILY:
         raise InputError(f"{load.path} has a family of over {LARGEST_FAMILY:,} genes: check the column set.")
     pairs = members.merge(members.rename(columns={"source": "target"}), on="set")
     load.add("paralogs", "PARALOG_OF", pairs[pairs["source"] < pairs["target"]])
 
 
-def read_domains(
-    load: Load, *, domain: Name, gene: Names | None = None, name_column: Name | None = None
-) -> None:
+def read_domains(load: Load, *, domain: Name, gene: Names | None = None, name_column: Name | None = None) -> None:
     rows = gene_rows(load, gene, {"domain": domain, "name": name_column})
     relations.add_domains(load, load.keep(rows, rows["domain"] != "", "with no domain", "gene0"))
 
@@ -74,7 +68,5 @@ def read_drug_targets(
     load: Load, *, drug: Name, gene: Name, mechanism: Name | None = None, phase: Name | None = None,
     separator: str = "|",
 ) -> None:  # fmt: skip
-    rows = gene_rows(
-        load, gene, {"drug": drug, "mechanisms": mechanism, "phase": phase}, split=re.escape(separator)
-    )
+    rows = gene_rows(load, gene, {"drug": drug, "mechanisms": mechanism, "phase": phase}, split=re.escape(separator))
     relations.add_drug_targets(load, rows.assign(target=rows["source"]), "phase")

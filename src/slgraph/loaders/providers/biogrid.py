@@ -35,14 +35,7 @@ def read(load: Load) -> None:
         physical, lethal = rows["type"] == "physical", rows["system"] == "Synthetic Lethality"
         load.add("physical", "INTERACTS_WITH", rows[physical.to_numpy()], "systems", "papers")
         load.add("sl", "SYNTHETIC_LETHAL", rows[lethal.to_numpy()], "evidence", "papers", "year")
-        load.add(
-            "genetic",
-            "GENETIC_INTERACTION",
-            rows[(~physical & ~lethal).to_numpy()],
-            "system",
-            "papers",
-            "year",
-        )
+        load.add("genetic", "GENETIC_INTERACTION", rows[(~physical & ~lethal).to_numpy()], "system", "papers", "year")
         # Interactor A is the bait, and one paper's rows for a bait are one purification.
         pulled = rows[(rows["system"] == "Affinity Capture-MS").to_numpy()]
         add_purifications(load, pulled.assign(purification=pulled["papers"] + ":" + pulled["source"]))

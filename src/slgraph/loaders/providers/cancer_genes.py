@@ -15,7 +15,5 @@ def read_census(load: Load) -> None:
         "germline": "Tumour Types(Germline)",
     }  # fmt: skip
     rows = load.rows(columns, {"entrez": "Entrez GeneId"})
-    rows = load.split(
-        rows.assign(cancer_type=rows["somatic"] + "," + rows["germline"]), "cancer_type", "[,;]"
-    )
+    rows = load.split(rows.assign(cancer_type=rows["somatic"] + "," + rows["germline"]), "cancer_type", "[,;]")
     add_drivers(load, load.genes(rows, "source", "entrez", "gene"))

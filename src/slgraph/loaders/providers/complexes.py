@@ -15,13 +15,9 @@ def read_complex_portal(load: Load) -> None:
         rows = load.own_species(rows, "taxon")
         # Either of two paralogs, written [A,B], may fill a place: both count as members.
         rows = load.split(
-            rows.assign(member=rows["member"].str.replace(r"\(\d+\)|[\[\]]", "", regex=True)),
-            "member",
-            "[|,]",
+            rows.assign(member=rows["member"].str.replace(r"\(\d+\)|[\[\]]", "", regex=True)), "member", "[|,]"
         )
-        rows = load.keep(
-            rows, rows["member"].str.fullmatch(PROTEIN.pattern), "that are not proteins", "member"
-        )
+        rows = load.keep(rows, rows["member"].str.fullmatch(PROTEIN.pattern), "that are not proteins", "member")
         add_members(load, load.genes(rows, "source", "member", proteins=True), "complexes", "ComplexPortal")
 
 

@@ -23,9 +23,7 @@ def read_matrix(load: Load, *, measure: Measure) -> None:
     lines, values = [], []
     for number, fields in source:
         if len(fields) != len(header):
-            raise InputError(
-                f"{load.path}, line {number}: {len(fields)} fields of {len(header)}; fetch it again."
-            )
+            raise InputError(f"{load.path}, line {number}: {len(fields)} fields of {len(header)}; fetch it again.")
         if is_default is None or fields[is_default] == "Yes":
             lines.append(fields[model or 0])
             cells = pd.Series(fields[first:], index=np.full(len(fields) - first, number), dtype="str")

@@ -1,10 +1,11 @@
 """DGIdb's drug-gene interactions, in its current and two earlier layouts."""
 
+from slgraph.loaders.columns import Columns
 from slgraph.loaders.load import Load
 from slgraph.loaders.relations import add_drug_targets
 from slgraph.loaders.streams import Dialect
 
-COLUMNS = {
+COLUMNS: Columns = {
     "gene": "gene_name", "claimed_gene": "gene_claim_name", "drug": "drug_name",
     "claimed_drug": "drug_claim_name", "mechanisms": ("interaction_types", "interaction_type"),
     "id": ("gene_concept_id", "entrez_id"),

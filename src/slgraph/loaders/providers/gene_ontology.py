@@ -26,9 +26,7 @@ def read_obo(load: Load) -> None:
     obsolete = {line: t["id"][0] for line, t in stanzas.items() if t["id"][0] not in live}
     dead = pd.Series({line: term for line, term in obsolete.items() if not retired.get(term)}, dtype="str")
     load.ledger.drop(dead, "obsolete with no replacement")
-    load.details["obsolete_terms"] = "|".join(
-        sorted({*dead, *(old for old, new in retired.items() if not new)})
-    )
+    load.details["obsolete_terms"] = "|".join(sorted({*dead, *(old for old, new in retired.items() if not new)}))
 
     ids = pd.Series(list(live), dtype="str")
     names, aspects = (["".join(term[tag][:1]) for term in live.values()] for tag in ("name", "namespace"))

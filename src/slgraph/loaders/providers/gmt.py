@@ -14,9 +14,7 @@ from slgraph.loaders.tables import read_text
 def read(load: Load, *, kind: SetKind | None = None) -> None:
     """By default Reactome's sets are pathways, and others plain sets."""
     members = []
-    for line, fields in records(
-        load.path, read_text(load.path, load.layout.member).splitlines(True), quoted=True
-    ):
+    for line, fields in records(load.path, read_text(load.path, load.layout.member).splitlines(True), quoted=True):
         if len(fields) < 2:
             raise InputError(
                 f"{load.path}, line {line}: a GMT line needs a name, a description and genes, between tabs."
@@ -28,6 +26,4 @@ def read(load: Load, *, kind: SetKind | None = None) -> None:
     load.ledger.rows += len(rows)
     from_reactome = rows["set"].str.fullmatch(r"R-[A-Z]{3}-\d+").all()
     rows = load.genes(rows, "source", "gene", proteins=True)
-    add_members(
-        load, rows, kind or ("pathways" if from_reactome else "sets"), "Reactome" if from_reactome else None
-    )
+    add_members(load, rows, kind or ("pathways" if from_reactome else "sets"), "Reactome" if from_reactome else None)

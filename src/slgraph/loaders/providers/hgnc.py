@@ -3,11 +3,12 @@
 import numpy as np
 
 from slgraph.core.genes import PROTEIN_CODING
+from slgraph.loaders.columns import Columns
 from slgraph.loaders.genes import add_genes
 from slgraph.loaders.load import Load
 from slgraph.loaders.merging import joined
 
-OPTIONAL = {
+OPTIONAL: Columns = {
     "description": ("name", "Approved name"),
     "status": "status",
     "aliases": ("alias_symbol", "Alias symbols"),

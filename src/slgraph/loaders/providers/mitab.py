@@ -16,14 +16,10 @@ GENETIC = "genetic|synthetic|suppress|epistas|phenotyp|enhancement"
 
 
 def read(load: Load) -> None:
-    for rows in load.stream(
-        COLUMNS, Dialect(comments=("#", '"#', "ID interactor", "ID(s)"), empty="-", width=15)
-    ):
+    for rows in load.stream(COLUMNS, Dialect(comments=("#", '"#', "ID interactor", "ID(s)"), empty="-", width=15)):
         rows = load.keep(rows, rows["negative"].str.lower() != "true", "denying the interaction", "ids_a")
         rows = load.keep(rows, (rows["ids_a"] != "") & (rows["ids_b"] != ""), "with one participant", "ids_a")
-        rows = rows.assign(
-            **{f"taxon_{side}": _first(rows[f"taxon_{side}"], r"taxid:(-?\d+)") for side in "ab"}
-        )
+        rows = rows.assign(**{f"taxon_{side}": _first(rows[f"taxon_{side}"], r"taxid:(-?\d+)") for side in "ab"})
         rows = load.own_species(rows, "taxon_a", "taxon_b")
         for side in "ab":
             rows = rows.assign(
@@ -40,9 +36,7 @@ def read(load: Load) -> None:
             papers=papers.str.replace(r"(\d+)", r"PMID:\1", regex=True), system=system, systems=system,
             evidence=EXPERIMENTAL,
         )  # fmt: skip
-        genetic, lethal = (
-            system.str.contains(words).to_numpy(bool) for words in (GENETIC, "synthetic lethal")
-        )
+        genetic, lethal = (system.str.contains(words).to_numpy(bool) for words in (GENETIC, "synthetic lethal"))
         load.add("physical", "INTERACTS_WITH", rows[~genetic], "systems", "papers")
         load.add("sl", "SYNTHETIC_LETHAL", rows[lethal], "evidence", "papers")
         load.add("genetic", "GENETIC_INTERACTION", rows[genetic & ~lethal], "system", "papers")

@@ -6,7 +6,9 @@ from slgraph.loaders.streams import Dialect
 
 
 def read(load: Load) -> None:
-    for rows in load.stream({"gene": 1, "set": 2, "name": 4, "species": 6}, Dialect(width=6)):
+    for rows in load.stream({"gene": 1, "set": 2, "name": 4, "evidence": 5, "species": 6}, Dialect(width=5)):
+        # The species comes last, also in rows that lack the evidence code.
+        rows["species"] = rows["species"].mask(rows["species"] == "", rows["evidence"])
         rows = load.own_species(rows, "species")
         # The Ensembl file repeats each gene's pathways for its transcripts and proteins.
         rows = load.keep(rows, ~rows["gene"].str.match(r"ENS[A-Z]*[TP]\d|FB(tr|pp)"), "not on genes", "gene")

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from slgraph.loaders.columns import Columns
 from slgraph.loaders.load import Load
 from slgraph.loaders.streams import Dialect
 
-COLUMNS = {
+COLUMNS: Columns = {
     "query": "Query Strain ID", "query_allele": "Query allele name", "array": "Array Strain ID",
     "array_allele": "Array allele name", "p_value": "P-value",
     "score": ("Genetic interaction score (ε)", "Genetic interaction score"),
@@ -19,9 +20,7 @@ def read(load: Load, *, negative: float = -0.12, positive: float = 0.16, max_p: 
         strong = ((rows["score"] < negative) | (rows["score"] > positive)) & (rows["p_value"] < max_p)
         rows = load.keep(rows, strong, "with no significant interaction", "query")
         alleles = rows["query_allele"] + " x " + rows["array_allele"]
-        rows = load.keep(
-            rows.assign(alleles=alleles), ~alleles.str.contains("supp"), "with a suppressor", "alleles"
-        )
+        rows = load.keep(rows.assign(alleles=alleles), ~alleles.str.contains("supp"), "with a suppressor", "alleles")
         orfs = {side: rows[side].str.replace("_.*", "", regex=True) for side in ("query", "array")}
         rows = load.pairs(rows.assign(**orfs), ["query"], ["array"])
         rows = rows.assign(system=np.where(rows["score"] < 0, "Negative Genetic", "Positive Genetic"))

@@ -41,9 +41,7 @@ def read_phenotypes(load: Load, *, strain: str = "S288C") -> None:
     """Essential genes, from the systematic deletion set. Single studies disagree too often."""
     columns = {"orf": 1, "sgd": 4, "experiment": 6, "mutant": 7, "strain": 9, "phenotype": 10}
     for rows in load.stream(columns, Dialect(width=10)):
-        rows = load.keep(
-            rows, rows["phenotype"].isin(["viable", "inviable"]), "not on viability", "phenotype"
-        )
+        rows = load.keep(rows, rows["phenotype"].isin(["viable", "inviable"]), "not on viability", "phenotype")
         systematic = (rows["mutant"] == "null") & rows["experiment"].str.startswith("systematic mutation set")
         rows = load.keep(rows, systematic, "not from a systematic deletion set", "experiment")
         rows = load.keep(rows, rows["strain"] == strain, "in another strain", "strain")

@@ -2,10 +2,11 @@
 
 import pandas as pd
 
+from slgraph.loaders.columns import Columns
 from slgraph.loaders.load import Load
 from slgraph.loaders.streams import Dialect
 
-CHANNELS = {
+CHANNELS: Columns = {
     "neighborhood": "neighborhood", "fusion": "fusion", "cooccurrence": "cooccurence",
     "coexpression": "coexpression", "experiments": ("experiments", "experimental"), "database": "database",
     "textmining": "textmining",
@@ -21,16 +22,10 @@ def read_links(load: Load, *, min_score: int = 400, physical: bool | None = None
     for rows in load.stream(columns, Dialect(separator=" "), CHANNELS):
         rows = load.keep(rows, load.numbers(rows["score"]) >= min_score, f"scored below {min_score}", "a")
         rows = load.pairs(_own_proteins(load, _own_proteins(load, rows, "a"), "b"), ["a"], ["b"])
-        scores = {
-            name: load.numbers(rows[name]) / 1000 for name in ("score", *CHANNELS) if (rows[name] != "").any()
-        }
+        scores = {name: load.numbers(rows[name]) / 1000 for name in ("score", *CHANNELS) if (rows[name] != "").any()}
         # Most channels of a link are zero, which is left unsaid.
         edges = rows[["source", "target"]].assign(**scores).replace(0.0, float("nan"))
-        load.add(
-            *(("physical", "INTERACTS_WITH") if physical else ("functional", "ASSOCIATED_WITH")),
-            edges,
-            *scores,
-        )
+        load.add(*(("physical", "INTERACTS_WITH") if physical else ("functional", "ASSOCIATED_WITH")), edges, *scores)
 
 
 def read_info(load: Load) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from slgraph.loaders.columns import find_column
+from slgraph.loaders.columns import Columns, find_column
 from slgraph.loaders.load import Load
 from slgraph.loaders.relations import EXPERIMENTAL, PREDICTED, TEXT_MINING
 
@@ -13,7 +13,7 @@ GENES = {
     "name_a": ("gene_a.name", "n1.name", "x_name"),
     "name_b": ("gene_b.name", "n2.name", "y_name"),
 }
-EVIDENCE = {
+EVIDENCE: Columns = {
     "sources": ("SL.source", "NonSL.source", "r.source", "rel_source"),
     "papers": ("SL.pubmed_id", "NonSL.pubmed_id", "r.pubmed_id", "pubmed_id"),
     "cell_lines": ("SL.cell_line", "NonSL.cell_line", "r.cell_line", "cell_line"),
@@ -34,24 +34,18 @@ def read(load: Load, *, non_sl: bool | None = None) -> None:
     denied = np.asarray(rows["relation"].str.lower().str.startswith("non")) | non_sl
     load.add("sl", "SYNTHETIC_LETHAL", rows[~denied], "evidence", "sources", "papers", "cell_lines")
     misses = rows[denied]
-    tested = load.keep(
-        misses, misses["evidence"].str.contains(EXPERIMENTAL), "that were never tested", "sources"
-    )
+    tested = load.keep(misses, misses["evidence"].str.contains(EXPERIMENTAL), "that were never tested", "sources")
     load.add("tested", "TESTED_WITH", tested, "hit", "papers", "cell_lines")
 
 
 def _items(cells: pd.Series) -> pd.Series:
-    return cells.str.replace(r"[;/](?=\d{5})|;", "|", regex=True).str.replace(
-        r"\b(null|NA)\b", "", regex=True
-    )
+    return cells.str.replace(r"[;/](?=\d{5})|;", "|", regex=True).str.replace(r"\b(null|NA)\b", "", regex=True)
 
 
 def _pubmed_ids(papers: str) -> str:
     """Some cells hold cell lines, or ids that a spreadsheet ran together. Only real ids are kept."""
     return "|".join(
-        f"PMID:{paper}"
-        for paper in map(str.strip, papers.split("|"))
-        if paper.isdecimal() and len(paper) < 10
+        f"PMID:{paper}" for paper in map(str.strip, papers.split("|")) if paper.isdecimal() and len(paper) < 10
     )
 
 

@@ -17,6 +17,4 @@ def read(load: Load) -> None:
             if len(pairs[number]) != 2:
                 raise InputError(f"{load.path}, line {number}: two Pfam accessions expected; check the file.")
     load.ledger.rows += len(pairs)
-    add_domain_pairs(
-        load, pd.DataFrame(list(pairs.values()), index=list(pairs), columns=["a", "b"], dtype="str")
-    )
+    add_domain_pairs(load, pd.DataFrame(list(pairs.values()), index=list(pairs), columns=["a", "b"], dtype="str"))

@@ -1,11 +1,12 @@
 """UniProt's TSV export and GOA's GPI file, which both tie proteins to genes."""
 
+from slgraph.loaders.columns import Columns
 from slgraph.loaders.genes import add_proteins
 from slgraph.loaders.load import Load
 from slgraph.loaders.relations import add_domains
 from slgraph.loaders.streams import Dialect
 
-OPTIONAL = {
+OPTIONAL: Columns = {
     "entrez": ("GeneID", "Cross-reference (GeneID)"),
     "locus": "Gene Names (ordered locus)",
     "primary": "Gene Names (primary)",
@@ -26,19 +27,14 @@ def read_tsv(load: Load) -> None:
             genes = genes.where(genes != "", column)
         rows = load.split(rows.assign(gene=genes), "gene", ";")
         rows = rows.assign(
-            entrez=rows["entrez"].str.removesuffix(";"),
-            last=rows["names"].str.replace(r".* ", "", regex=True),
+            entrez=rows["entrez"].str.removesuffix(";"), last=rows["names"].str.replace(r".* ", "", regex=True)
         )
         rows = load.genes(rows, "source", "gene", "entrez", "last")
         add_proteins(load, rows)
-        if (
-            known := rows[(rows["entrez"].str.isdecimal() & ~rows.index.duplicated(keep=False)).to_numpy()]
-        ).size:
+        if (known := rows[(rows["entrez"].str.isdecimal() & ~rows.index.duplicated(keep=False)).to_numpy()]).size:
             unclaimed = [not load.resolver.by_id(entrez) for entrez in known["entrez"]]
             load.describe("names", known[unclaimed].assign(ids=known["entrez"][unclaimed]), "ids")
-        domains = (
-            rows.assign(domain=rows["domain"].str.split(";")).explode("domain").astype({"domain": "str"})
-        )
+        domains = rows.assign(domain=rows["domain"].str.split(";")).explode("domain").astype({"domain": "str"})
         add_domains(load, domains[(domains["domain"] != "").to_numpy()])
 
 

@@ -22,29 +22,23 @@ def read_orcs(load: Load, *, score: int = 1, direction: Direction | None = None)
     parts = [load.own_species(rows, "taxon") for rows in load.stream(columns, Dialect(empty="-"))]
     if parts:
         rows = pd.concat(parts)
-        rows = rows.assign(
-            id=rows["id"].where(rows["id_type"] == "ENTREZ_GENE", ""), hit=rows["hit"] == "YES"
-        )
+        rows = rows.assign(id=rows["id"].where(rows["id_type"] == "ENTREZ_GENE", ""), hit=rows["hit"] == "YES")
         _add_called(load, load.genes(rows, "source", "id", "symbol"), "BioGRID ORCS", direction)
 
 
 def read_genomernai(load: Load, *, screen: str | None = None, direction: Direction | None = None) -> None:
     """`screen` is the stable id of one screen, such as GR00001-A-0."""
     columns = {"screen": 1, "entrez": 2, "id": 3, "symbol": 4, "score": 6, "phenotype": 7}
-    parts, screens = [], {}
+    parts, screens = [], dict[str, None]()
     for rows in load.stream(columns, Dialect(comments=("#", "//"), width=5)):
         screens |= dict.fromkeys(rows["screen"].unique())
-        parts.append(
-            load.keep(rows, rows["screen"] == (screen or next(iter(screens))), "of another screen", "screen")
-        )
+        parts.append(load.keep(rows, rows["screen"] == (screen or next(iter(screens))), "of another screen", "screen"))
     if screen not in screens and (screen or len(screens) != 1):
         raise InputError(f"{load.path} holds the screens {some(screens)}: name one with the option screen.")
     rows = pd.concat(parts)
     # Scores are free text here, such as "np" or "> 2".
     numeric = pd.to_numeric(rows["score"], errors="coerce").notna()
-    rows = rows.assign(
-        score=rows["score"].where(numeric, ""), hit=~rows["phenotype"].str.lower().isin(NOT_HITS)
-    )
+    rows = rows.assign(score=rows["score"].where(numeric, ""), hit=~rows["phenotype"].str.lower().isin(NOT_HITS))
     _add_called(load, load.genes(rows, "source", "id", "entrez", "symbol"), "GenomeRNAi", direction)
 
 

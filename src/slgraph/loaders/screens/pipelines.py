@@ -22,9 +22,7 @@ class Pipeline:
 
 
 PIPELINES = (
-    Pipeline(
-        "MAGeCK RRA", "id", {"low": "neg|score", "high": "pos|score"}, {"low": "neg|fdr", "high": "pos|fdr"}
-    ),
+    Pipeline("MAGeCK RRA", "id", {"low": "neg|score", "high": "pos|score"}, {"low": "neg|fdr", "high": "pos|fdr"}),
     Pipeline("drugZ", "GENE", {"low": "normZ", "high": "normZ"}, {"low": "fdr_synth", "high": "fdr_supp"}),
     # A high Bayes factor means essential, the opposite sign to the other tools.
     Pipeline("BAGEL", "GENE", {"low": "BF", "high": "BF"}, direction="high", cutoff=5),

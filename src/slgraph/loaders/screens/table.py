@@ -51,9 +51,7 @@ def read(
         _add_hit_list(load, load.genes(rows, "source", *names), hit, background, direction, cutoff)
         return
     measured = rows.filter(regex=r"^score\d").mean(axis=1)
-    rows = rows.assign(
-        score=measured - rows.filter(regex=r"^control\d").mean(axis=1) if controls else measured
-    )
+    rows = rows.assign(score=measured - rows.filter(regex=r"^control\d").mean(axis=1) if controls else measured)
     rows = load.genes(load.keep(rows, rows["score"].notna(), "with no score", "gene0"), "source", *names)
     titles = [[table.header[table.position(name)] for name in group] for group in (scores, controls)]
     _add_scores(load, per_gene(load, rows, "gene0"), titles[0], titles[1], direction, cutoff, hit)
@@ -71,17 +69,12 @@ def _add_scores(
     if hit is not None:
         hits, rule = genes["hit"] > 0, f"is marked in '{hit}'"
     elif cutoff is not None:
-        hits, rule = (
-            genes["strength"] >= strength(np.float64(cutoff), direction),
-            f"is at or beyond {cutoff:g}",
-        )
+        hits, rule = (genes["strength"] >= strength(np.float64(cutoff), direction), f"is at or beyond {cutoff:g}")
     else:
         count = min(DEFAULT_HITS, max(1, len(genes) // 20))
         hits = genes["strength"].rank(ascending=False, method="max") <= count
         rule = f"is among the strongest {count} (set this with --cutoff)"
-    is_p_value = (
-        len(scores) == 1 and P_VALUE.fullmatch(plain(scores[0])) and genes["score"].between(0, 1).all()
-    )
+    is_p_value = len(scores) == 1 and P_VALUE.fullmatch(plain(scores[0])) and genes["score"].between(0, 1).all()
     if is_p_value and direction == "low" and not controls:
         genes = genes.assign(evidence=_surprise(genes["score"]))
     source = ("the mean of " if len(scores) > 1 else "") + some(scores, 12)
@@ -106,37 +99,24 @@ def _read_pipeline(load: Load, pipeline: Pipeline, direction: Direction, cutoff:
     if pipeline.fdrs and (cutoff is None or is_probability or 0 < cutoff < 1):
         limit = DEFAULT_FDR if cutoff is None else cutoff
         if not 0 <= limit <= 1:
-            raise InputError(
-                "For this file --cutoff is a false discovery rate: give one from 0 to 1, or --score."
-            )
+            raise InputError("For this file --cutoff is a false discovery rate: give one from 0 to 1, or --score.")
         hits = genes.filter(like="fdr_").min(axis=1) <= limit
         hits &= is_probability | (genes["strength"] > 0)  # MLE has one FDR for both signs
         rule = f"has {' or '.join(dict.fromkeys(pipeline.fdrs[tail] for tail in tails))} <= {limit:g}"
     else:
-        hits, rule = (
-            genes["strength"] >= strength(np.float64(cutoff), direction),
-            f"is at or beyond {cutoff:g}",
-        )
+        hits, rule = (genes["strength"] >= strength(np.float64(cutoff), direction), f"is at or beyond {cutoff:g}")
     if direction == "both":
         note(f"{load.name}: both tails count as hits. Give --direction low or high to take one.")
     used = " and ".join(dict.fromkeys(pipeline.scores[tail] for tail in tails))
-    add_screen(
-        load, genes.assign(hit=hits), f"{pipeline.name}, score {used}, direction {direction}, a hit {rule}"
-    )
+    add_screen(load, genes.assign(hit=hits), f"{pipeline.name}, score {used}, direction {direction}, a hit {rule}")
 
 
-def _add_hit_list(
-    load: Load, rows: pd.DataFrame, hit: Name | None, background: Path | None, *unused: object
-) -> None:
+def _add_hit_list(load: Load, rows: pd.DataFrame, hit: Name | None, background: Path | None, *unused: object) -> None:
     if any(option is not None for option in unused):
-        raise InputError(
-            f"{load.path} has no scores for --direction or --cutoff: name a column with --score."
-        )
+        raise InputError(f"{load.path} has no scores for --direction or --cutoff: name a column with --score.")
     genes = rows.groupby("source", as_index=False)["hit"].max()
     if background:
-        library = pd.DataFrame(
-            {"source": read_gene_ids(background, load.known, load.organism.name), "hit": 0.0}
-        )
+        library = pd.DataFrame({"source": read_gene_ids(background, load.known, load.organism.name), "hit": 0.0})
         genes = pd.concat([genes, library]).groupby("source", as_index=False)["hit"].max()
     genes = genes.assign(score=genes["hit"], strength=genes["hit"], hit=genes["hit"] > 0)
     reading = "a list of hits" if hit is None else f"a hit is marked in '{hit}'"
@@ -145,15 +125,12 @@ def _add_hit_list(
 
 def _only_score(table: Table, taken: list[Name], needed: bool) -> list[Name]:
     used = {table.position(name) for name in taken}
-    numeric = [
-        i
-        for i, name in enumerate(table.header)
-        if i not in used and looks_numeric(list(table.cells[:200, i]))
-    ]
+    numeric = [i for i, name in enumerate(table.header) if i not in used and looks_numeric(list(table.cells[:200, i]))]
     numeric = [i for i in numeric if table.header[i]]  # an unnamed column numbers the rows
     if len(numeric) > 1 and needed:
         raise InputError(
-            f"{table.path} has several columns of numbers: name the score with --score, from {some((table.header[i] for i in numeric), 12)}."
+            f"{table.path} has several columns of numbers: name the score with --score, from "
+            f"{some((table.header[i] for i in numeric), 12)}."
         )
     return [numeric[0] + 1] if len(numeric) == 1 else []
 

@@ -47,9 +47,7 @@ def sl_evaluate(
         raise InputError("Give at least 2 folds and 1 repeat.")
     by_paper = split == "paper" and test is None
     if features == "groups" and not (by_paper and model == "metasl"):
-        raise InputError(
-            "--features groups belongs to the paper's protocol: add --model metasl --split paper."
-        )
+        raise InputError("--features groups belongs to the paper's protocol: add --model metasl --split paper.")
 
     def read(context: Context) -> tuple[Inputs, list[Listed | None]]:
         species = context.organism(organism).name
@@ -58,15 +56,11 @@ def sl_evaluate(
 
     inputs, (given, held) = pull(graph, read)
     rng = np.random.default_rng(seed)
-    known, genes = (
-        (Labels.of(given[0]), _genes_in(given)) if given else (inputs.labels, inputs.evidence.candidates)
-    )
+    known, genes = (Labels.of(given[0]), _genes_in(given)) if given else (inputs.labels, inputs.evidence.candidates)
     if features == "metasl" and split != "screens":
         known = Labels(known.reported)
     asked = [genes, _genes_in(held) if held else genes, *key_pairs(known.tested["key"].to_numpy())]
-    prepared = models.prepare_features(
-        inputs, model, only_metasl=features != "all", genes=np.concatenate(asked)
-    )
+    prepared = models.prepare_features(inputs, model, only_metasl=features != "all", genes=np.concatenate(asked))
     results, fit = evaluation.Results(rng), partial(models.fit, model)
     if by_paper:
         _require_labels(known, genes)
@@ -80,17 +74,12 @@ def sl_evaluate(
     chosen = [_test_fold(known, genes, held, rng)] if held else _folds(split, known, genes, given, folds, rng)
     chosen = [fold for fold in chosen if fold.is_lethal.any() and not fold.is_lethal.all()]
     if not chosen:
-        needs = {
-            "s": "a screen of pairs with hits and misses",
-            "y": "pairs with years on both sides of that one",
-        }
+        needs = {"s": "a screen of pairs with hits and misses", "y": "pairs with years on both sides of that one"}
         raise MissingDataError(
             f"This split leaves nothing to test: it needs {needs.get(split[0], 'more lethal pairs')}."
         )
     for fold in track(chosen, "Folds"):
-        scores = {model: evaluation.model_scores(fit, prepared, fold, rng)} | evaluation.baselines(
-            prepared, fold
-        )
+        scores = {model: evaluation.model_scores(fit, prepared, fold, rng)} | evaluation.baselines(prepared, fold)
         (results.add_screen if split == "screens" and not held else results.add)(fold, scores)
     return results.table().assign(split="test file" if held else split)
 
@@ -103,9 +92,7 @@ def sl_importance(graph: Graph, *, organism: str | None = None, seed: int = 0) -
 
     def read(context: Context) -> Inputs:
         trained = [name for name in context.catalogue.organisms() if context.about(name, "sl")]
-        return pull_inputs(
-            context, context.organism(organism or ("yeast" if "yeast" in trained else None)).name
-        )
+        return pull_inputs(context, context.organism(organism or ("yeast" if "yeast" in trained else None)).name)
 
     inputs = pull(graph, read)
     _require_labels(inputs.labels, inputs.evidence.candidates)
@@ -152,10 +139,7 @@ def _test_fold(labels: Labels, genes: Ints, held: Listed, rng: np.random.Generat
 
 def _listed(context: Context, organism: str, pairs: PairList) -> Listed:
     rows = read_pairs(pairs, context.known(), organism)
-    keys, labels = (
-        listed_keys(rows, context.genes(organism)),
-        np.asarray(rows.get("label", np.ones(len(rows)))),
-    )
+    keys, labels = (listed_keys(rows, context.genes(organism)), np.asarray(rows.get("label", np.ones(len(rows)))))
     positives = np.unique(keys[(keys >= 0) & (labels == 1)])
     negatives = np.setdiff1d(keys[(keys >= 0) & (labels == 0)], positives)
     if unused := len(rows) - len(positives) - len(negatives):

@@ -35,9 +35,7 @@ def explain(graph: Graph, gene_a: str, gene_b: str, *, organism: str | None = No
         pair = [first, context.gene(gene_b, species)[1]]
         if pair[0] == pair[1]:
             raise InputError(f"{gene_a} and {gene_b} are one gene: give two.")
-        rows = [
-            row for part in (_known, _panel, _paths, _from_yeast) for row in part(context, species, *pair)
-        ]
+        rows = [row for part in (_known, _panel, _paths, _from_yeast) for row in part(context, species, *pair)]
         return species, pair, rows, bool(context.about(species, "sl", "tested"))
 
     species, pair, rows, learnable = pull(graph, read)
@@ -97,15 +95,8 @@ def _between(
 def _known(context: Context, organism: str, a: str, b: str) -> Iterator[Row]:
     known = known_pairs(context, organism, [a])
     yield "known", next(iter(known["known"][known["target"] == b]), NOVEL), np.nan, ""
-    for row in _between(
-        context, "SYNTHETIC_LETHAL", organism, "sl", a, b, evidence=[], papers=[]
-    ).itertuples():
-        yield (
-            "papers",
-            row.origin,
-            np.nan,
-            f"{', '.join(row.evidence)}: {', '.join(row.papers) or 'no paper given'}",
-        )
+    for row in _between(context, "SYNTHETIC_LETHAL", organism, "sl", a, b, evidence=[], papers=[]).itertuples():
+        yield ("papers", row.origin, np.nan, f"{', '.join(row.evidence)}: {', '.join(row.papers) or 'no paper given'}")
     for row in _between(
         context, "GENETIC_INTERACTION", organism, "genetic", a, b, system="", score=np.nan, papers=[]
     ).itertuples():
@@ -129,28 +120,26 @@ def _known(context: Context, organism: str, a: str, b: str) -> Iterator[Row]:
             line + score + " (hit)" * (line in row.hit_lines)
             for line, score in zip(row.cell_lines, scores, strict=True)
         ]
-        yield (
-            "screen",
-            row.origin,
-            row.score,
-            ("hit" if row.hit else "miss") + ": " * bool(lines) + ", ".join(lines),
-        )
+        yield ("screen", row.origin, row.score, ("hit" if row.hit else "miss") + ": " * bool(lines) + ", ".join(lines))
 
 
 def _panel(context: Context, organism: str, a: str, b: str) -> Iterator[Row]:
     properties = {"effect": 0.0, "fdr": 1.0, "alteration": "", "altered_lines": [], "unaltered_lines": []}
+    properties |= {"lineage": "", "co_deleted": ""}
     edges = context.view.edges(
         "DEPENDS_ON_WHEN_ALTERED", context.about(organism, "panel"), properties, around=[a, b], outgoing=True
     )
     symbols = context.view.names([a, b])
-    for row in edges[edges["target"].isin([a, b]) & (edges["source"] != edges["target"])].itertuples():
-        what = f"lines with {row.alteration} of {symbols[row.source]} depend more on {symbols[row.target]}"
-        yield (
-            "panel",
-            what,
-            row.effect,
-            f"FDR {row.fdr:.2g}; test in {', '.join(row.altered_lines)} against unaltered {', '.join(row.unaltered_lines)}",
+    edges = edges[edges["target"].isin([a, b]) & (edges["source"] != edges["target"])].sort_values("fdr")
+    for row in edges.drop_duplicates(["source", "alteration", "lineage"]).itertuples():
+        what = (
+            f"{row.lineage} lines with {row.alteration} of {symbols[row.source]} depend more on {symbols[row.target]}"
         )
+        yield "panel", what.strip(), row.effect, f"FDR {row.fdr:.2g}"
+        yield "panel", f"lines to test in, with {row.alteration}", np.nan, ", ".join(row.altered_lines)
+        yield "panel", "lines to test in, unaltered", np.nan, ", ".join(row.unaltered_lines)
+        if row.co_deleted:
+            yield "caution", f"lost together with {symbols[row.source]}", np.nan, row.co_deleted
 
 
 def _paths(context: Context, organism: str, a: str, b: str) -> Iterator[Row]:
@@ -161,12 +150,7 @@ def _paths(context: Context, organism: str, a: str, b: str) -> Iterator[Row]:
     for words, (kind, subject) in SHARED.items():
         edges = context.edges(kind, organism, subject, [a, b])
         if shared := set(edges["target"][edges["source"] == a]) & set(edges["target"][edges["source"] == b]):
-            yield (
-                "path",
-                f"shared {words}",
-                len(shared),
-                some(sorted(context.view.names(sorted(shared)).values()), 6),
-            )
+            yield ("path", f"shared {words}", len(shared), some(sorted(context.view.names(sorted(shared)).values()), 6))
 
 
 def _from_yeast(context: Context, organism: str, a: str, b: str) -> Iterator[Row]:
@@ -177,12 +161,7 @@ def _from_yeast(context: Context, organism: str, a: str, b: str) -> Iterator[Row
     known = known_pairs(context, "yeast", own)
     symbols = context.view.names([*own, *theirs])
     for row in known[known["target"].isin(theirs)].itertuples():
-        yield (
-            "yeast",
-            f"{symbols[row.source]}-{symbols[row.target]}",
-            np.nan,
-            f"orthologs, {row.known}: {row.papers}",
-        )
+        yield ("yeast", f"{symbols[row.source]}-{symbols[row.target]}", np.nan, f"orthologs, {row.known}: {row.papers}")
     transfers = _between(context, "PREDICTED_SL", organism, "transfer", a, b, path="")
     for path in sorted(transfers["path"])[:1]:
         yield "yeast", "transferred", np.nan, path

@@ -40,12 +40,7 @@ class Inputs:
 
 def evidence_topics(organism: str) -> list[str]:
     from_yeast = [ortholog_topic(organism, "yeast"), "yeast:sl"] if organism != "yeast" else []
-    return [
-        *(f"{organism}:{subject}" for subject in SUBJECTS),
-        ONTOLOGY,
-        f"{ANY_ORGANISM}:domain-pairs",
-        *from_yeast,
-    ]
+    return [*(f"{organism}:{subject}" for subject in SUBJECTS), ONTOLOGY, f"{ANY_ORGANISM}:domain-pairs", *from_yeast]
 
 
 def model_topics(organism: str) -> list[str]:
@@ -64,9 +59,7 @@ def pull_inputs(context: Context, organism: str, *, all_evidence: bool = False) 
         return genes.fingerprint, context.catalogue.provenance("", topics, {})["inputs_fingerprint"]
 
     with step(f"Reading the {organism} graph"):
-        evidence = cached(
-            "evidence", content(evidence_topics(organism)), lambda: _evidence(context, organism)
-        )
+        evidence = cached("evidence", content(evidence_topics(organism)), lambda: _evidence(context, organism))
         label_content = content([f"{organism}:{subject}" for subject in LABEL_SUBJECTS]), all_evidence
         labels = cached("labels", label_content, lambda: _labels(context, organism, all_evidence))
     return Inputs(organism, genes, evidence, labels)
@@ -74,9 +67,7 @@ def pull_inputs(context: Context, organism: str, *, all_evidence: bool = False) 
 
 def reported_pairs(context: Context, organism: str, all_evidence: bool = False) -> pd.DataFrame:
     """`key`, `weight` and `year` of each reported lethal pair."""
-    edges = context.edges(
-        "SYNTHETIC_LETHAL", organism, "sl", evidence=[EXPERIMENTAL], papers=[""], year=np.inf
-    )
+    edges = context.edges("SYNTHETIC_LETHAL", organism, "sl", evidence=[EXPERIMENTAL], papers=[""], year=np.inf)
     edges = edges[np.array([all_evidence or EXPERIMENTAL in kinds for kinds in edges["evidence"]], bool)]
     reports = edges.assign(key=context.genes(organism).keys(edges)).explode("papers")
     reports = reports.rename(columns={"papers": "paper"}).sort_values(["key", "year"])
@@ -97,9 +88,7 @@ def pull_phenotype(context: Context, organism: str, phenotype: str) -> Floats:
         context.genes(organism),
         context.edges("HAS_PHENOTYPE", organism, f"phenotype {phenotype}", value=True),
     )
-    return np.select(
-        [genes.mask(calls["source"][calls["value"]]), genes.mask(calls["source"])], [1.0, 0.0], np.nan
-    )
+    return np.select([genes.mask(calls["source"][calls["value"]]), genes.mask(calls["source"])], [1.0, 0.0], np.nan)
 
 
 def _labels(context: Context, organism: str, all_evidence: bool) -> Labels:
@@ -130,14 +119,12 @@ def _evidence(context: Context, organism: str) -> Evidence:
     for subject in ("complexes", "pathways", "coessential"):
         setattr(evidence, subject, genes.memberships(context.edges("MEMBER_OF", organism, subject))[0])
     paralogs = context.edges("PARALOG_OF", organism, "paralogs", identity=np.nan)
-    evidence.paralogs, evidence.identity = (
-        genes.network(paralogs),
-        genes.network(paralogs.dropna(), "identity"),
-    )
+    evidence.paralogs, evidence.identity = (genes.network(paralogs), genes.network(paralogs.dropna(), "identity"))
     evidence.domains, domains = genes.memberships(context.edges("HAS_DOMAIN", organism, "domains"))
     bound = context.edges("BINDS", ANY_ORGANISM, "domain-pairs")
     ends = np.array([domains.get_indexer(bound[end]) for end in ("source", "target")])
-    evidence.domain_pairs = adjacency(*ends[:, (ends >= 0).all(axis=0)], len(domains))
+    one, other = ends[:, (ends >= 0).all(axis=0)]
+    evidence.domain_pairs = adjacency(one, other, len(domains))
     if (
         organism != "yeast"
         and context.about("yeast", "sl")
@@ -161,15 +148,11 @@ def _purification_scores(context: Context, organism: str) -> sparse.csr_array:
     """The user's own scores, such as C2S, or else socio-affinity."""
     genes = context.genes(organism)
     if context.about(organism, "purification-scores"):
-        return genes.network(
-            context.edges("COPURIFIES_WITH", organism, "purification-scores", score=0.0), "score"
-        )
+        return genes.network(context.edges("COPURIFIES_WITH", organism, "purification-scores", score=0.0), "score")
     baits, preys = (context.edges(kind, organism, "purifications") for kind in ("BAIT", "PREY"))
     runs = pd.Index(np.unique(baits["source"]))
     matrices = (
-        incidence(
-            runs.get_indexer(edges["source"]), genes.positions(edges["target"]), (len(runs), len(genes))
-        )
+        incidence(runs.get_indexer(edges["source"]), genes.positions(edges["target"]), (len(runs), len(genes)))
         for edges in (baits, preys)
     )
     return socio_affinity(*matrices) if len(runs) else EMPTY
@@ -183,7 +166,7 @@ def _add_measurements(context: Context, organism: str, evidence: Evidence) -> No
     )
     evidence.expression = correlation_profiles(tissues or lines) if tissues or lines else None
     evidence.gene_effect = correlation_profiles(effects) if effects else None
-    summaries = {}
+    summaries: dict[str, pd.Series] = {}
     if lines:
         levels = pd.DataFrame(np.hstack(lines))
         summaries |= {"expression_mean": levels.mean(axis=1), "expression_min": levels.quantile(0.05, axis=1)}

@@ -9,13 +9,14 @@ from slgraph.core.progress import some
 from slgraph.workflows.context import Context
 
 NOVEL = "novel"
-COLUMNS = ["source", "target", "known", "papers", "supported"]
+COLUMNS = ["source", "target", "known", "papers", "supported", "hits", "lines"]
 
 
 def known_pairs(context: Context, organism: str, around: list[str] | None = None) -> pd.DataFrame:
     """A row per reported or tested pair, or per such partner (`target`) of the genes `around`.
 
     `supported` is 2 for an experiment, 1 for a mention or another's prediction, and 0 for misses only.
+    The pair was a hit in `hits` of the `lines` that it was tested in.
     """
     reports = context.edges(
         "SYNTHETIC_LETHAL", organism, "sl", around, evidence=["experimental"], sources=[], papers=[]
@@ -27,16 +28,17 @@ def known_pairs(context: Context, organism: str, around: list[str] | None = None
         record.evidence.update(evidence)
         record.sources.update(sources)
         record.papers.update(papers)
-    for source, target, hit, lines, hit_lines, origin in _rows(
-        tests, "hit", "cell_lines", "hit_lines", "origin"
-    ):
+    for source, target, hit, lines, hit_lines, origin in _rows(tests, "hit", "cell_lines", "hit_lines", "origin"):
         record = said.setdefault((source, target), _Record())
         tested = {line.upper() or origin for line in lines}
         record.lines |= tested
         record.hits |= {line.upper() for line in hit_lines} or (tested if hit else set())
-    rows = [(*pair, r.words(), some(sorted(r.papers), 3), r.support()) for pair, r in said.items()]
+    rows = [
+        (*pair, r.words(), some(sorted(r.papers), 3), r.support(), len(r.hits), len(r.lines))
+        for pair, r in said.items()
+    ]
     return pd.DataFrame(rows, columns=COLUMNS).astype(
-        dict.fromkeys(COLUMNS[:4], "str") | {"supported": np.int8}
+        dict.fromkeys(COLUMNS[:4], "str") | dict.fromkeys(COLUMNS[4:], np.int64)
     )
 
 
@@ -53,9 +55,7 @@ class _Record:
             how = ", ".join([*sorted(self.sources), *papers])
             parts.append(f"reported ({how})" if how else "reported")
         elif self.evidence:
-            parts.append(
-                "only mentioned in text" if "text mining" in self.evidence else "only predicted by others"
-            )
+            parts.append("only mentioned in text" if "text mining" in self.evidence else "only predicted by others")
         if self.lines:
             parts.append(f"hit in {len(self.hits)} of {len(self.lines)} lines")
         return "; ".join(parts)

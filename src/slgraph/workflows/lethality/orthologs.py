@@ -24,25 +24,19 @@ def ortholog_kinds(context: Context, threshold: float) -> dict[str, pd.DataFrame
         note(f"Functional orthologs are left out: they need {', '.join(missing).replace(':', ' ')}.")
         return kinds
     ontology, terms = pull_ontology(context)
-    annotations = [
-        pull_annotations(context, species, terms, FROM_GENETIC_INTERACTIONS) for species in SPECIES
-    ]
+    annotations = [pull_annotations(context, species, terms, FROM_GENETIC_INTERACTIONS) for species in SPECIES]
     edges = [context.edges("HAS_DOMAIN", species, "domains") for species in SPECIES]
     domain_ids = pd.Index(np.unique(pd.concat(edges)["target"]))
     domains = [
-        incidence(
-            genes.positions(own["source"]),
-            domain_ids.get_indexer(own["target"]),
-            (len(genes), len(domain_ids)),
-        )
+        incidence(genes.positions(own["source"]), domain_ids.get_indexer(own["target"]), (len(genes), len(domain_ids)))
         for genes, own in zip(map(context.genes, SPECIES), edges, strict=True)
     ]
     stacked = (sparse.csr_array(sparse.vstack(parts)) for parts in (annotations, domains))
     pairs = functional_orthologs(ontology, next(stacked), next(stacked), domains[0].shape[0], threshold)
     pairs = pairs.rename(columns={"a": "human", "b": "yeast"}).reset_index(drop=True)
     domain = pd.Series(domain_ids[pairs["domain"]], dtype="str").str.removeprefix("Pfam:")
-    kinds[TYPE_2] = pairs.assign(
-        reason=domain + ", GO similarity " + pairs["similarity"].round(2).astype("str")
-    )[pairs["type_2"]]
+    kinds[TYPE_2] = pairs.assign(reason=domain + ", GO similarity " + pairs["similarity"].round(2).astype("str"))[
+        pairs["type_2"]
+    ]
     kinds[TYPE_1] = pairs.assign(reason=domain + ", " + terms["id"].array[pairs["term"]])[pairs["type_1"]]
     return kinds

@@ -75,9 +75,7 @@ def partners(
     rows = rows.assign(rank=np.arange(len(rows)) + 1)
     shown = (rows["rank"] <= (top or DEFAULT_TOP)) | ((rows["supported"] == 2) & (top is None))
     if hidden := (~shown & (rows["supported"] == 2)).sum():
-        inform(
-            f"{hidden:,} more partners of {found.symbol} have experimental support: leave out --top to see them."
-        )
+        inform(f"{hidden:,} more partners of {found.symbol} have experimental support: leave out --top to see them.")
     if found.rows.empty:
         note(f"No SL pair is known or predicted for {found.symbol}.")
     first = ["partner", "score", "rank", "known", "method", "yeast_pair", "panel", "paralog", "inhibitors"]
@@ -85,10 +83,7 @@ def partners(
 
 
 def prediction_run(context: Context, organism: str, model: str | None = None) -> Entry | None:
-    runs = (
-        context.about(organism, f"predictions {name}")
-        for name in ([model] if model else ["default", "metasl"])
-    )
+    runs = (context.about(organism, f"predictions {name}") for name in ([model] if model else ["default", "metasl"]))
     return next((run[0] for run in runs if run), None)
 
 
@@ -102,9 +97,7 @@ def _score_now(graph: Graph, organism: str, gene: str, model: Method | None) -> 
         return None
 
 
-def _collect(
-    context: Context, organism: str, gene: str, model: Method | None, fresh: pd.DataFrame | None
-) -> _Found:
+def _collect(context: Context, organism: str, gene: str, model: Method | None, fresh: pd.DataFrame | None) -> _Found:
     view, run = context.view, prediction_run(context, organism, model)
     transfers = context.about(organism, "transfer")
     runs = [run] if run and fresh is None else []
@@ -134,9 +127,7 @@ def _collect(
     )
     panel = panel[panel["target"] != gene].sort_values("fdr").drop_duplicates("target")
     known = known_pairs(context, organism, [gene])
-    listed = (
-        [transferred] if model == "transfer" else [scored, transferred, panel, known[known["supported"] > 0]]
-    )
+    listed = [transferred] if model == "transfer" else [scored, transferred, panel, known[known["supported"] > 0]]
     ids = pd.Index(np.unique(pd.concat(listed)["target"]), dtype="str")
     scored, transferred, panel, known = (
         table.set_index("target").reindex(ids) for table in (scored, transferred, panel, known)
@@ -149,15 +140,11 @@ def _collect(
             "partner": ids.map(symbols),
             "score": scored["score"].fillna(transferred["score"] if not by_model.any() else np.nan),
             "known": known["known"].fillna(NOVEL),
-            "method": scored["method"].fillna(
-                pd.Series("transfer", ids).where(transferred["score"].notna(), "")
-            ),
+            "method": scored["method"].fillna(pd.Series("transfer", ids).where(transferred["score"].notna(), "")),
             "yeast_pair": (
                 transferred["yeast_pair"] + " (" + transferred["basis"] + ", " + transferred["ortholog"] + ")"
             ).fillna(""),
-            "panel": (
-                panel["alteration"] + ", FDR " + panel["fdr"].map("{:.2g}".format).astype("str")
-            ).fillna(""),
+            "panel": (panel["alteration"] + ", FDR " + panel["fdr"].map("{:.2g}".format).astype("str")).fillna(""),
             **_annotations(context, organism, gene, ids),
             "note": np.select(
                 [ids.isin(run["little_known"] if run else []), scored["calibrated"].eq(True)],
@@ -172,12 +159,7 @@ def _collect(
     )
     # A dependency measured in a panel outranks any prediction. Pairs with no score come last.
     order = np.lexsort(
-        (
-            -rows["supported"],
-            -transferred["score"].fillna(-1),
-            -scored["score"].fillna(-1),
-            panel["fdr"].isna(),
-        )
+        (-rows["supported"], -transferred["score"].fillna(-1), -scored["score"].fillna(-1), panel["fdr"].isna())
     )
     remarks = [
         f"The run '{e.name}' is stale, as its inputs have changed: run it again."
@@ -185,9 +167,7 @@ def _collect(
         if context.catalogue.is_stale(e)
     ]
     if not by_model.any():
-        remarks += _why_no_prediction(
-            context, organism, gene, symbols[gene], bool(transferred["score"].notna().any())
-        )
+        remarks += _why_no_prediction(context, organism, gene, symbols[gene], bool(transferred["score"].notna().any()))
     elif run and gene in run["little_known"]:
         remarks.append(f"{symbols[gene]} is little studied, so its scores rest on little evidence.")
     return _Found(organism, gene, symbols[gene], rows.iloc[order], remarks)
@@ -210,12 +190,11 @@ def _annotations(context: Context, organism: str, gene: str, ids: pd.Index) -> d
     }
 
 
-def _why_no_prediction(
-    context: Context, organism: str, gene: str, symbol: str, transferred: bool
-) -> list[str]:
+def _why_no_prediction(context: Context, organism: str, gene: str, symbol: str, transferred: bool) -> list[str]:
     if context.edges("HAS_PHENOTYPE", organism, "phenotype essential", [gene], value=False)["value"].any():
         return [
-            f"{symbol} is essential, so nothing is predicted: losing it is lethal alone. Its known pairs come from conditional alleles."
+            f"{symbol} is essential, so nothing is predicted: losing it is lethal alone. Its known pairs come from "
+            "conditional alleles."
         ]
     remarks = []
     kind = context.view.genes(organism, symbol)["kind"].iloc[0]
@@ -223,20 +202,17 @@ def _why_no_prediction(
         remarks.append(f"{symbol} is not a protein-coding gene ({kind}), so nothing is predicted for it.")
     elif not context.about(organism, "sl", "tested"):
         remarks.append(
-            f"No {organism} SL pairs are loaded, so there is no model and every pair shows as novel: `slgraph run {organism}` adds them."
+            f"No {organism} SL pairs are loaded, so there is no model and every pair shows as novel: `slgraph run "
+            f"{organism}` adds them."
         )
     if organism == "human" and context.catalogue.about("human-yeast:orthologs"):
         orthologs = context.edges("ORTHOLOG_OF", "human-yeast", "orthologs", [gene])["target"]
         if orthologs.empty:
-            instead = (
-                "only functional orthologs carry pairs to it" if transferred else "nothing can be transferred"
-            )
+            instead = "only functional orthologs carry pairs to it" if transferred else "nothing can be transferred"
             remarks.append(f"{symbol} has no yeast ortholog by sequence, so {instead}.")
         elif not context.about("human", "transfer"):
             remarks.append("Yeast pairs have not been transferred yet: run `slgraph sl transfer`.")
         elif not transferred:
             names = some(context.view.names(list(orthologs)).values())
-            remarks.append(
-                f"No SL pair of {symbol}'s yeast ortholog {names} maps to a human pair with a cancer gene."
-            )
+            remarks.append(f"No SL pair of {symbol}'s yeast ortholog {names} maps to a human pair with a cancer gene.")
     return remarks

@@ -17,7 +17,6 @@ from slgraph.graph import writer
 from slgraph.graph.connection import Graph
 from slgraph.loaders.gene_lists import PairList, read_pairs
 from slgraph.workflows.context import Context, pull
-from slgraph.workflows.lethality import models
 from slgraph.workflows.lethality.inputs import Inputs, model_topics, pull_inputs
 from slgraph.workflows.lethality.known import NOVEL, known_pairs
 from slgraph.workflows.lethality.models import ModelName, ModelRun
@@ -46,11 +45,7 @@ def sl_predict(
         species = context.organism(organism).name
         run, name = ModelRun(context, species, model, seed, all_evidence), f"{species} {model} predictions"
         provenance = context.catalogue.provenance(name, model_topics(species), run.settings | {"top": top})
-        return (
-            name,
-            provenance,
-            None if context.catalogue.current("Run", name, provenance) else _pull(context, run),
-        )
+        return (name, provenance, None if context.catalogue.current("Run", name, provenance) else _pull(context, run))
 
     name, provenance, pulled = pull(graph, plan)
     if pulled is None:
@@ -59,7 +54,8 @@ def sl_predict(
     fitted, features = pulled.run.obtain(graph, inputs)
     candidates, known = inputs.evidence.candidates, genes.keys(pulled.known)
     inform(
-        f"Scoring {len(candidates) * (len(candidates) - 1) // 2:,} pairs of {len(candidates):,} {inputs.organism} genes."
+        f"Scoring {len(candidates) * (len(candidates) - 1) // 2:,} pairs of {len(candidates):,} {inputs.organism} "
+        "genes."
     )
     rows = top_partners(fitted, features, candidates, np.sort(known), top)
     keys = pair_keys(rows["gene"].to_numpy(), rows["partner"].to_numpy())
@@ -94,10 +90,7 @@ def sl_score(
 
     def read(context: Context) -> tuple[_Pulled, pd.DataFrame, pd.DataFrame | None]:
         species, names = context.organism(organism).name, context.known()
-        listed, hidden = (
-            read_pairs(pairs, names, species),
-            None if hide is None else read_pairs(hide, names, species),
-        )
+        listed, hidden = (read_pairs(pairs, names, species), None if hide is None else read_pairs(hide, names, species))
         return _pull(context, ModelRun(context, species, model, seed, None)), listed, hidden
 
     pulled, rows, hidden = pull(graph, read)
@@ -105,19 +98,9 @@ def sl_score(
     keys = listed_keys(rows, genes)
     valid, asked = keys >= 0, np.unique(key_pairs(keys[keys >= 0]))
     known = pd.Series(pulled.known["known"].array, index=genes.keys(pulled.known))
-    if hidden is None:
-        fitted, features = pulled.run.obtain(graph, inputs, asked)
-    else:
-        labels, known = (
-            inputs.labels.without_pairs(listed_keys(hidden, genes)),
-            known.drop(listed_keys(hidden, genes), errors="ignore"),
-        )
-        features = models.prepare_features(inputs, model, genes=asked)
-        fitted = models.fit(
-            model, features, labels, inputs.evidence.candidates, np.random.default_rng(pulled.run.seed)
-        )
-        features = features.with_labels(labels)
-        models.note_limits(fitted, inputs.organism)
+    unseen = None if hidden is None else listed_keys(hidden, genes)
+    known = known.drop([] if unseen is None else unseen, errors="ignore")
+    fitted, features = pulled.run.obtain(graph, inputs, asked, hidden=unseen)
     scores = np.full(len(rows), np.nan)
     scores[valid] = score_pairs(fitted, features, keys[valid])
     if not valid.all():
@@ -125,10 +108,7 @@ def sl_score(
     symbols = pd.Series(genes.symbols, index=genes.ids)
     return pd.DataFrame(
         {
-            **{
-                f"gene_{side}": rows[f"gene_id_{side}"].map(symbols).fillna(rows[f"input_{side}"])
-                for side in "ab"
-            },
+            **{f"gene_{side}": rows[f"gene_id_{side}"].map(symbols).fillna(rows[f"input_{side}"]) for side in "ab"},
             "score": scores,
             "known": np.where(valid, known.reindex(keys, fill_value=NOVEL), ""),
             "note": _notes(rows, inputs),
@@ -145,9 +125,7 @@ def score_gene(graph: Graph, organism: str, gene: str, model: ModelName) -> pd.D
     others = candidates[(candidates != own) & np.isin(own, candidates)]
     fitted, features = pulled.run.obtain(graph, pulled.inputs)
     keys = pair_keys(own, others)
-    rows = pd.DataFrame(
-        {"target": genes.ids[others], "score": score_pairs(fitted, features, keys), "method": model}
-    )
+    rows = pd.DataFrame({"target": genes.ids[others], "score": score_pairs(fitted, features, keys), "method": model})
     return rows.assign(calibrated=_calibrated(fitted, features, keys))
 
 
@@ -165,20 +143,14 @@ def _calibrated(model: Model, features: FeatureSet, keys: Ints) -> Flags:
 
 def _pull(context: Context, run: ModelRun) -> _Pulled:
     return _Pulled(
-        run,
-        pull_inputs(context, run.organism, all_evidence=run.all_evidence),
-        known_pairs(context, run.organism),
+        run, pull_inputs(context, run.organism, all_evidence=run.all_evidence), known_pairs(context, run.organism)
     )
 
 
 def _notes(rows: pd.DataFrame, inputs: Inputs) -> pd.Series:
     genes, notes = inputs.genes, []
     remarks = np.select(
-        [
-            ~genes.coding,
-            ~np.isin(np.arange(len(genes)), inputs.evidence.candidates),
-            inputs.evidence.little_known,
-        ],
+        [~genes.coding, ~np.isin(np.arange(len(genes)), inputs.evidence.candidates), inputs.evidence.little_known],
         ["not a protein-coding gene", "essential", "little studied"],
         "",
     )

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from slgraph.algorithms.blocks import product
+from slgraph.algorithms.blocks import Block, product
 from slgraph.algorithms.lethality import transfer
 from slgraph.algorithms.lethality.labels import Labels, ends_among
 from slgraph.algorithms.similarity.go import wang_similarity
@@ -80,25 +80,16 @@ def update_transfer(graph: Graph) -> pd.DataFrame:
 
 
 def _transfer(
-    context: Context,
-    listed: list[str] | None,
-    cancer_type: str | None,
-    threshold: float,
-    top: int,
-    table: str,
+    context: Context, listed: list[str] | None, cancer_type: str | None, threshold: float, top: int, table: str
 ) -> _Transferred:
     human, yeast = map(context.genes, SPECIES)
     if not context.about("yeast", "sl") or not context.catalogue.about(ortholog_topic(*SPECIES)):
-        raise MissingDataError(
-            "Transfer needs yeast SL pairs and yeast-human orthologs: run `slgraph load yeast`."
-        )
+        raise MissingDataError("Transfer needs yeast SL pairs and yeast-human orthologs: run `slgraph load yeast`.")
     cancer = np.flatnonzero(human.mask(listed or driver_genes(context, "human", cancer_type)))
     with step("Transferring yeast pairs"):
         kinds, bases = ortholog_kinds(context, threshold), _yeast_pairs(context)
         sets = {
-            (kind, basis): transfer.transfer(kinds[kind], bases[basis], cancer)
-            for kind in kinds
-            for basis in bases
+            (kind, basis): transfer.transfer(kinds[kind], bases[basis], cancer) for kind in kinds for basis in bases
         }
     summary = pd.DataFrame(
         [(*name, len(pairs)) for name, pairs in sets.items()], columns=["ortholog", "basis", "pairs"]
@@ -106,8 +97,7 @@ def _transfer(
     if context.about("human", "sl"):
         reported = Labels(reported_pairs(context, "human")).network(len(human)).astype(bool).astype(float)
         tests = [
-            transfer.enrichment(pairs, reported, np.unique(kinds[kind]["human"]))
-            for (kind, _), pairs in sets.items()
+            transfer.enrichment(pairs, reported, np.unique(kinds[kind]["human"])) for (kind, _), pairs in sets.items()
         ]
         summary = pd.concat([summary, pd.DataFrame(tests)], axis=1).sort_values(
             "enrichment", ascending=False, kind="stable"
@@ -125,21 +115,19 @@ def _transfer(
         "slgraph": version("slgraph"),
     }
     if edges.empty:
-        note(
-            "No pair was transferred: no cancer gene has a yeast ortholog whose SL partners have human orthologs."
-        )
+        note("No pair was transferred: no cancer gene has a yeast ortholog whose SL partners have human orthologs.")
     if table == "sets":
         shown = _describe_sets(context, summary, sets)
     elif table == "orthologs":
         counts = [
-            (kind, links["yeast"].nunique(), links["human"].nunique(), len(links))
-            for kind, links in kinds.items()
+            (kind, links["yeast"].nunique(), links["human"].nunique(), len(links)) for kind, links in kinds.items()
         ]
         shown = pd.DataFrame(counts, columns=["ortholog", "yeast_genes", "human_genes", "pairs"])
     else:
         shown = _pair_table(context, edges, cancer)
         inform(
-            f"{len(shown):,} pairs are kept, of {pd.concat(sets.values())['key'].nunique():,}. --table sets sums up the sets."
+            f"{len(shown):,} pairs are kept, of {pd.concat(sets.values())['key'].nunique():,}. --table sets sums up "
+            "the sets."
         )
     return _Transferred(facts, context.catalogue.provenance(TRANSFER_RUN, TOPICS, settings), shown)
 
@@ -151,16 +139,10 @@ def _yeast_pairs(context: Context) -> dict[str, pd.DataFrame]:
     known = reported[ends_among(reported["key"].to_numpy(), essential) == 0]
     run = prediction_run(context, "yeast")
     if run is None:
-        note(
-            "Only known yeast pairs are transferred: `slgraph sl predict --organism yeast` adds predicted ones."
-        )
+        note("Only known yeast pairs are transferred: `slgraph sl predict --organism yeast` adds predicted ones.")
         return {"known": known}
-    edges = pd.concat(
-        [context.view.edges(kind, [run], {"score": 0.0}) for kind in ("PREDICTED_SL", "SCORED_WITH")]
-    )
-    scored = pd.DataFrame({"key": genes.keys(edges), "weight": edges["score"].to_numpy()}).drop_duplicates(
-        "key"
-    )
+    edges = pd.concat([context.view.edges(kind, [run], {"score": 0.0}) for kind in ("PREDICTED_SL", "SCORED_WITH")])
+    scored = pd.DataFrame({"key": genes.keys(edges), "weight": edges["score"].to_numpy()}).drop_duplicates("key")
     novel = scored[~scored["key"].isin(reported["key"])].sort_values(["weight", "key"], ascending=False)
     return {"known": known, "predicted": novel.head(len(known))}
 
@@ -169,9 +151,7 @@ def _merged(sets: dict[tuple[str, str], pd.DataFrame], order: list[tuple[str, st
     """Each pair once, from the best set that has it. The score orders by set, then by specificity."""
     rows = pd.concat(
         sets[kind, basis].assign(
-            ortholog=kind,
-            basis=basis,
-            score=(len(order) - place - 1 + sets[kind, basis]["specificity"]) / len(order),
+            ortholog=kind, basis=basis, score=(len(order) - place - 1 + sets[kind, basis]["specificity"]) / len(order)
         )
         for place, (kind, basis) in enumerate(order)
     )
@@ -183,21 +163,14 @@ def _merged(sets: dict[tuple[str, str], pd.DataFrame], order: list[tuple[str, st
     return rows.drop_duplicates("key")
 
 
-def _edges(
-    pairs: pd.DataFrame, kinds: dict[str, pd.DataFrame], human: Genes, yeast: Genes, top: int
-) -> pd.DataFrame:
-    turned = {
-        "gene": "partner",
-        "partner": "gene",
-        "yeast_gene": "yeast_partner",
-        "yeast_partner": "yeast_gene",
-    }
+def _edges(pairs: pd.DataFrame, kinds: dict[str, pd.DataFrame], human: Genes, yeast: Genes, top: int) -> pd.DataFrame:
+    turned = {"gene": "partner", "partner": "gene", "yeast_gene": "yeast_partner", "yeast_partner": "yeast_gene"}
     rows = pd.concat([pairs, pairs.rename(columns=turned)]).sort_values(
         ["gene", "score", "partner"], ascending=[True, False, True]
     )
-    rows = rows[
-        (rows.groupby("gene").cumcount() < top).to_numpy() | rows["by_sequence"].to_numpy()
-    ].reset_index(drop=True)
+    rows = rows[(rows.groupby("gene").cumcount() < top).to_numpy() | rows["by_sequence"].to_numpy()].reset_index(
+        drop=True
+    )
     reasons = pd.concat(links.assign(ortholog=kind) for kind, links in kinds.items()).set_index(
         ["ortholog", "human", "yeast"]
     )["reason"]
@@ -244,9 +217,7 @@ def _edges(
 def _ortholog_edges(kinds: dict[str, pd.DataFrame], human: Genes, yeast: Genes, top: int) -> pd.DataFrame:
     links = pd.concat([kinds[TYPE_1], kinds[TYPE_2]]).drop_duplicates(["human", "yeast"])
     links = (
-        links.sort_values(["human", "similarity", "yeast"], ascending=[True, False, True])
-        .groupby("human")
-        .head(top)
+        links.sort_values(["human", "similarity", "yeast"], ascending=[True, False, True]).groupby("human").head(top)
     )
     ends = {"source": human.ids[links["human"]], "target": yeast.ids[links["yeast"]]}
     return links[["type_1", "type_2", "similarity", "reason"]].assign(**ends).reset_index(drop=True)
@@ -262,30 +233,16 @@ def _pair_table(context: Context, edges: pd.DataFrame, cancer: Ints) -> pd.DataF
         .sort_values(["score", "key"], ascending=[False, True], ignore_index=True)
     )
     known = known_pairs(context, "human")
-    rows["known"] = rows["key"].map(dict(zip(human.keys(known), known["known"], strict=True))).fillna(NOVEL)
-    shown = [
-        "gene_a",
-        "gene_b",
-        "score",
-        "known",
-        "yeast_pair",
-        "basis",
-        "ortholog",
-        "known_and_predicted",
-        "path",
-    ]
+    rows["known"] = known["known"].set_axis(human.keys(known)).reindex(rows["key"], fill_value=NOVEL).array
+    shown = ["gene_a", "gene_b", "score", "known", "yeast_pair", "basis", "ortholog", "known_and_predicted", "path"]
     return rows[[*shown, "gene_a_id", "gene_b_id"]]
 
 
-def _describe_sets(
-    context: Context, summary: pd.DataFrame, sets: dict[tuple[str, str], pd.DataFrame]
-) -> pd.DataFrame:
+def _describe_sets(context: Context, summary: pd.DataFrame, sets: dict[tuple[str, str], pd.DataFrame]) -> pd.DataFrame:
     """The paper's Table 6."""
-    measures = {}
+    measures: dict[str, Block] = {}
     if context.about("human", "pathways"):
-        shared = product(
-            context.genes("human").memberships(context.edges("MEMBER_OF", "human", "pathways"))[0]
-        )
+        shared = product(context.genes("human").memberships(context.edges("MEMBER_OF", "human", "pathways"))[0])
         measures["share_in_one_pathway"] = lambda a, b: (shared(a, b) > 0).astype(np.float32)
     if context.about("human", "annotations"):
         ontology, terms = pull_ontology(context)

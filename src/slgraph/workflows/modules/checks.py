@@ -35,9 +35,7 @@ def modules_evaluate(
     problem = pull(graph, lambda context: pull_problem(context, hits, organism, background, names))
     inside = problem.hits[np.unique(problem.modules.indices)]
     if inside.all() or not inside.any():
-        raise InputError(
-            "The modules hold only hits or only non-hits, so nothing can be tested: choose other --sets."
-        )
+        raise InputError("The modules hold only hits or only non-hits, so nothing can be tested: choose other --sets.")
     return validation.cross_validate(problem.modules, problem.hits, settings, folds, seed)
 
 
@@ -55,18 +53,10 @@ def modules_conservation(
     settings, names = checked_settings(method, prior, None), stored_sets(graph, sets, hits, organism)
 
     def read(context: Context) -> tuple[Problem, sparse.csr_array, GeneGroup, dict[str, object]]:
-        problem, target = (
-            pull_problem(context, hits, organism, background, names),
-            context.organism(other).name,
-        )
+        problem, target = (pull_problem(context, hits, organism, background, names), context.organism(other).name)
         genes = context.genes(target)
         orthologs = sparse.csr_array(_orthologs(context, problem.organism, target)[problem.background])
-        return (
-            problem,
-            orthologs,
-            pull_group(context, target, lethal),
-            genes.columns("gene", np.arange(len(genes))),
-        )
+        return (problem, orthologs, pull_group(context, target, lethal), genes.columns("gene", np.arange(len(genes))))
 
     problem, orthologs, theirs, their_genes = pull(graph, read)
     fit, examined = (
@@ -76,25 +66,20 @@ def modules_conservation(
     in_any = problem.modules.sum(axis=0) > 0
     if table == "genes":
         by_gene, by_module = (
-            own.astype(float) @ orthologs > 0
-            for own in (problem.hits, (fit.posterior >= CALLED) @ problem.modules > 0)
+            own.astype(float) @ orthologs > 0 for own in (problem.hits, (fit.posterior >= CALLED) @ problem.modules > 0)
         )
         observed = np.where(theirs.members, "lethal", np.where(examined, "not lethal", "untested"))
-        return pd.DataFrame(
-            {**their_genes, "by_gene": by_gene, "by_module": by_module, "observed": observed}
-        )[by_gene | by_module].reset_index(drop=True)
+        return pd.DataFrame({**their_genes, "by_gene": by_gene, "by_module": by_module, "observed": observed})[
+            by_gene | by_module
+        ].reset_index(drop=True)
     outcome = np.where(
-        in_any & (orthologs @ examined.astype(float) > 0),
-        orthologs @ theirs.members.astype(float) > 0,
-        np.nan,
+        in_any & (orthologs @ examined.astype(float) > 0), orthologs @ theirs.members.astype(float) > 0, np.nan
     )
     count = None if table == "cutoffs" else 1
     rules = [("posterior", cut, fit.posterior >= cut) for cut in POSTERIOR_CUTS[:count]]
     rules += [("hypergeometric", cut, fit.p_value < cut) for cut in P_VALUE_CUTS[:count]]
     parts = [
-        validation.conservation(problem.hits, called @ problem.modules > 0, outcome).assign(
-            called_by=rule, cutoff=cut
-        )
+        validation.conservation(problem.hits, called @ problem.modules > 0, outcome).assign(called_by=rule, cutoff=cut)
         for rule, cut, called in rules
     ]
     return pd.concat(parts, ignore_index=True)
@@ -119,14 +104,11 @@ def modules_agreement(
     chance = upper_tail(np.array([both]), np.array([count_a]), count_b, len(shown))[0]
     top_a, top_b = (set(np.argsort(fit.p_value)[:count]) for fit, count in ((a, count_a), (b, count_b)))
     inform(
-        f"{count_a} and {count_b} modules are called, {both} for both lists (p = {chance:.2g}). The plain test's as many best share {len(top_a & top_b)}."
+        f"{count_a} and {count_b} modules are called, {both} for both lists (p = {chance:.2g}). The plain test's as "
+        f"many best share {len(top_a & top_b)}."
     )
     table = problems[0].sets.table.assign(
-        both=in_a & in_b,
-        posterior=a.posterior,
-        other_posterior=b.posterior,
-        p_value=a.p_value,
-        other_p_value=b.p_value,
+        both=in_a & in_b, posterior=a.posterior, other_posterior=b.posterior, p_value=a.p_value, other_p_value=b.p_value
     )
     return table[shown].sort_values(["both", "p_value"], ascending=[False, True], ignore_index=True)
 
@@ -135,10 +117,6 @@ def _orthologs(context: Context, organism: str, other: str) -> sparse.csr_array:
     if context.catalogue.about(ortholog_topic(organism, other)):
         return pull_orthologs(context, organism, other)
     if not all(context.catalogue.about(ortholog_topic(species, "human")) for species in (organism, other)):
-        raise MissingDataError(
-            f"No orthologs join {organism} and {other}, directly or through human: load some."
-        )
+        raise MissingDataError(f"No orthologs join {organism} and {other}, directly or through human: load some.")
     inform(f"{organism} and {other} are joined through their human orthologs.")
-    return sparse.csr_array(
-        pull_orthologs(context, organism, "human") @ pull_orthologs(context, "human", other)
-    )
+    return sparse.csr_array(pull_orthologs(context, organism, "human") @ pull_orthologs(context, "human", other))

@@ -34,10 +34,7 @@ def modules(
     screen's scores count, not only its calls. `table` gives instead every enriched module, or each gene's
     predicted chance of being a hit.
     """
-    settings, names = (
-        checked_settings(method, prior, p_other, local),
-        stored_sets(graph, sets, hits, organism),
-    )
+    settings, names = (checked_settings(method, prior, p_other, local), stored_sets(graph, sets, hits, organism))
 
     def read(context: Context) -> tuple[Problem, Floats | None, str, dict[str, object]]:
         problem = pull_problem(context, hits, organism, background, names)
@@ -62,9 +59,7 @@ def modules(
     if table == "genes":
         return _gene_table(problem, fit)
     if called.empty:
-        note(
-            f"No module is called: of {len(rows):,} that are enriched at p < 0.05, none has a posterior of {CALLED}."
-        )
+        note(f"No module is called: of {len(rows):,} that are enriched at p < 0.05, none has a posterior of {CALLED}.")
     return (called if table == "called" else rows).reset_index(drop=True)
 
 
@@ -73,25 +68,20 @@ def checked_settings(
 ) -> causal.Settings:
     """A fixed prior is the thesis's setting, so it brings the thesis's method unless another is named."""
     if prior is not None and not 0 < prior < CALLED:
-        raise InputError(
-            f"--prior must lie between 0 and {CALLED}, or a module would be called with no evidence."
-        )
+        raise InputError(f"--prior must lie between 0 and {CALLED}, or a module would be called with no evidence.")
     if p_other is not None and not 0 < p_other < 1:
         raise InputError("--p-other must lie between 0 and 1.")
     return causal.Settings(method or ("em" if prior else "bayes"), prior, p_other, local)
 
 
-def fit_problem(
-    problem: Problem, settings: causal.Settings, seed: int, ratios: Floats | None = None
-) -> causal.Fit:
+def fit_problem(problem: Problem, settings: causal.Settings, seed: int, ratios: Floats | None = None) -> causal.Fit:
     fit = causal.fit(problem.modules, problem.hits, settings, np.random.default_rng(seed), ratios)
     inform(
-        f"{(fit.leader >= 0).sum():,} of {len(fit.leader):,} modules pass the filter. Prior {fit.prior:.3g}, p_other {fit.p_other:.3g}."
+        f"{(fit.leader >= 0).sum():,} of {len(fit.leader):,} modules pass the filter. Prior {fit.prior:.3g}, p_other "
+        f"{fit.p_other:.3g}."
     )
     if (unsettled := fit.error > UNSETTLED).any():
-        note(
-            f"The chains did not agree on {some(problem.sets.table['name'][unsettled])}: see the column error."
-        )
+        note(f"The chains did not agree on {some(problem.sets.table['name'][unsettled])}: see the column error.")
     return fit
 
 
@@ -105,9 +95,7 @@ def module_table(problem: Problem, fit: causal.Fit) -> pd.DataFrame:
     covered = members @ (members[called].sum(axis=0) > 0).astype(float) >= found / 2
     by = np.full(len(leaders), -1)
     if called.any():
-        by = np.where(
-            covered & ~called, leaders[called][(members @ members[called].T).toarray().argmax(axis=1)], -1
-        )
+        by = np.where(covered & ~called, leaders[called][(members @ members[called].T).toarray().argmax(axis=1)], -1)
     by_strength = np.argsort(fit.p_value[leaders], kind="stable")
     tested = sizes > 0
     fdr = np.ones(len(sizes))
@@ -118,7 +106,7 @@ def module_table(problem: Problem, fit: causal.Fit) -> pd.DataFrame:
         conditional_p_value=enrichment.conditional_hypergeometric(problem.modules, problem.hits)[leaders],
         hits=found, size=sizes[leaders],
         genes=[", ".join(sorted(symbols[row_members(members, row)])) for row in range(len(leaders))],
-        equivalent=["; ".join(names[other] for other in np.flatnonzero(fit.leader == own) if other != own) for own in leaders],
+        equivalent=["; ".join(names[(fit.leader == own) & ~fit.leads]) for own in leaders],
         explains_away=["; ".join(names[leaders[by_strength][by[by_strength] == own]]) for own in leaders],
     )  # fmt: skip
     return (
@@ -137,11 +125,7 @@ def _gene_table(problem: Problem, fit: causal.Fit) -> pd.DataFrame:
         np.where(np.isin(positions, problem.background), "non-hit", "unlabelled"),
     )
     table = pd.DataFrame(
-        {
-            "gene": genes.symbols[positions],
-            "chance": fit.predict(problem.sets.matrix)[positions],
-            "label": label,
-        }
+        {"gene": genes.symbols[positions], "chance": fit.predict(problem.sets.matrix)[positions], "label": label}
     )
     return table.assign(gene_id=genes.ids[positions]).sort_values(
         "chance", ascending=False, kind="stable", ignore_index=True
@@ -151,9 +135,7 @@ def _gene_table(problem: Problem, fit: causal.Fit) -> pd.DataFrame:
 def _ratios(context: Context, problem: Problem) -> Floats:
     """A screen's own p-values or else those of its robust z-scores, as likelihood ratios. 1 says nothing."""
     if not (problem.group.node or "").startswith("screen:"):
-        raise InputError(
-            "--continuous needs scores: load the table with `slgraph screen add`, and name that screen."
-        )
+        raise InputError("--continuous needs scores: load the table with `slgraph screen add`, and name that screen.")
     screen = pull_screen(context, problem.group.name)
     p_values, scores = np.exp(-screen.evidence), screen.scores
     if not np.isfinite(p_values).any():
@@ -164,9 +146,7 @@ def _ratios(context: Context, problem: Problem) -> Floats:
         sides = [special.ndtr(z), special.ndtr(-z), 2 * special.ndtr(-np.abs(z))]
         p_values = max(
             sides,
-            key=lambda p: (
-                np.nan_to_num(pd.Series(p).corr(pd.Series(screen.ranks), "spearman")) if np.nanstd(p) else 0
-            ),
+            key=lambda p: np.nan_to_num(pd.Series(p).corr(pd.Series(screen.ranks), "spearman")) if np.nanstd(p) else 0,
         )
         if not np.nanmin(np.append(p_values, 1)) < 0.01:
             raise InputError(

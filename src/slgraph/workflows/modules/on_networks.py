@@ -37,22 +37,15 @@ def modules_pairs(graph: Graph, *, organism: str | None = None, sets: Sets = "co
     def compute(context: Context) -> tuple[pd.DataFrame, str, dict[str, object]]:
         species = context.organism(organism).name
         if not context.about(species, "sl"):
-            raise MissingDataError(
-                f"No {species} SL pairs are loaded: add some, as from BioGRID or SynLethDB."
-            )
+            raise MissingDataError(f"No {species} SL pairs are loaded: add some, as from BioGRID or SynLethDB.")
         modules = pull_modules(context, species, names, FROM_GENETIC_INTERACTIONS)
         small = np.flatnonzero(row_sizes(modules.matrix) <= LARGEST_MODULE)
         kept = small[np.unique(representatives(modules.matrix[small], np.zeros(len(small))))]
         network = Labels(reported_pairs(context, species)).network(modules.matrix.shape[1])
         found = links.linked_modules(modules.matrix[kept], network)
         found = found[found["fdr"] < ALPHA].sort_values(["p_value", "a", "b"], ignore_index=True)
-        ends = [
-            modules.table.iloc[kept[found[side]]].add_suffix(f"_{side}").reset_index(drop=True)
-            for side in "ab"
-        ]
-        table = pd.concat(
-            [*ends, found.drop(columns=["a", "b"]).assign(within=found["a"] == found["b"])], axis=1
-        )
+        ends = [modules.table.iloc[kept[found[side]]].add_suffix(f"_{side}").reset_index(drop=True) for side in "ab"]
+        table = pd.concat([*ends, found.drop(columns=["a", "b"]).assign(within=found["a"] == found["b"])], axis=1)
         run = f"{species} module pairs"
         return (
             table,
@@ -64,7 +57,8 @@ def modules_pairs(graph: Graph, *, organism: str | None = None, sets: Sets = "co
     table, run, provenance = pull(graph, compute)
     if table.empty or len(table) > MOST_WRITTEN:
         note(
-            f"{len(table):,} pairs of modules have an FDR below {ALPHA}; at most {MOST_WRITTEN:,} are written to the graph."
+            f"{len(table):,} pairs of modules have an FDR below {ALPHA}; at most {MOST_WRITTEN:,} are written to the "
+            "graph."
         )
     edges = (
         table.head(MOST_WRITTEN)
@@ -92,11 +86,7 @@ def modules_extend(
     called = np.flatnonzero(fit.leads & (fit.posterior >= CALLED))
     found = links.likely_members(problem.sets.matrix[called], matrix)
     found = (
-        found[found["fdr"] < ALPHA]
-        .sort_values(["p_value", "gene"])
-        .groupby("module")
-        .head(top)
-        .reset_index(drop=True)
+        found[found["fdr"] < ALPHA].sort_values(["p_value", "gene"]).groupby("module").head(top).reset_index(drop=True)
     )
     if found.empty:
         note(f"{len(called)} modules are called, and no outside gene is significantly linked to one.")

@@ -69,13 +69,9 @@ def pull_problem(
             f"None of the {group.members.sum():,} genes of {group.name} is in the background: check both lists."
         )
     if (outside := group.members & ~among).any():
-        note(
-            f"{outside.sum():,} hits are outside the background and left out: {some(genes.symbols[outside], 10)}."
-        )
+        note(f"{outside.sum():,} hits are outside the background and left out: {some(genes.symbols[outside], 10)}.")
     if group.members[among].all():
-        raise InputError(
-            f"Every background gene is a hit in {group.name}: the background must hold the non-hits too."
-        )
+        raise InputError(f"Every background gene is a hit in {group.name}: the background must hold the non-hits too.")
     inform(f"{group.name}: {group.members[among].sum():,} hits among {among.sum():,} genes ({source}).")
     modules, positions = pull_modules(context, species, sets), np.flatnonzero(among)
     if "essential" in group.name.lower() and f"{species}:annotations" in modules.topics:

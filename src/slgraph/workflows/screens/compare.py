@@ -42,9 +42,7 @@ def screen_compare(
         rows = read_gene_table(file, wanted, context.known(), organism)
         if term and pathway:
             profiles = genes.memberships(rows.assign(target=rows[term])[rows[term] != ""])[0]
-            return pulled, comparison.phenotype_similarity(
-                profiles, pull_group(context, organism, pathway).members
-            )
+            return pulled, comparison.phenotype_similarity(profiles, pull_group(context, organism, pathway).members)
         if column:
             flags = (
                 (rows[column].str.lower() == positive.lower()).astype(float)
@@ -54,9 +52,7 @@ def screen_compare(
         else:
             unknown = np.zeros(len(rows))
             counts = parse_numbers(file, rows[matches]) if matches else unknown
-            has_repeats = (
-                ~rows[repeats].str.lower().isin(["", "0", "no", "false", "-"]) if repeats else unknown
-            )
+            has_repeats = ~rows[repeats].str.lower().isin(["", "0", "no", "false", "-"]) if repeats else unknown
             flags = comparison.likely_off_target(counts, np.asarray(has_repeats, float)).astype(float)
         return pulled, rows.assign(flag=flags).groupby("source")["flag"].max().reindex(genes.ids).to_numpy()
 
@@ -75,8 +71,6 @@ def screen_compare(
             if (usable := chosen & scores.notna()).any():
                 rates = comparison.by_interval(scores[usable].to_numpy(), table["outcome"][usable].to_numpy())
                 parts.append(
-                    pd.concat(
-                        [pd.DataFrame({"among": among, "ranking": ranking}, rates.index), rates], axis=1
-                    )
+                    pd.concat([pd.DataFrame({"among": among, "ranking": ranking}, rates.index), rates], axis=1)
                 )
     return pd.concat(parts, ignore_index=True)

@@ -30,9 +30,7 @@ class Pulled:
     networks: dict[str, sparse.csr_array]
 
 
-def screen_rescore(
-    graph: Graph, name: str, *, network: str | None = None, all_genes: bool = False
-) -> pd.DataFrame:
+def screen_rescore(graph: Graph, name: str, *, network: str | None = None, all_genes: bool = False) -> pd.DataFrame:
     """A row per screened gene, the best first. With `all_genes`, the network's other genes follow, unranked.
 
     The rank reads no other screen. Only the column `recurrence` does.
@@ -50,8 +48,7 @@ def screen_rescore(
     pulled, others, provenance = pull(graph, read)
     screen, table = pulled.placed.screen, rescored_table(pulled)
     times, alike = (
-        part[table.index]
-        for part in rescore.recurrence(next(iter(pulled.networks.values())), screen.hits, others)
+        part[table.index] for part in rescore.recurrence(next(iter(pulled.networks.values())), screen.hits, others)
     )
     kind = np.select(
         [alike >= SAME_NEIGHBOURS, alike >= 0],
@@ -64,11 +61,7 @@ def screen_rescore(
         [f"hit in {n:.0f} more, {how}" if n else "" for n, how in zip(times, kind, strict=True)],
     )
     ranked = table[table["rank"].notna()]
-    edges = (
-        ranked[["score", "rank", "verdict"]]
-        .assign(source=ranked["gene_id"], target=f"screen:{name}")
-        .sort_index()
-    )
+    edges = ranked[["score", "rank", "verdict"]].assign(source=ranked["gene_id"], target=f"screen:{name}").sort_index()
     writer.write(
         graph,
         "Run",
@@ -85,9 +78,7 @@ def pull_networks(context: Context, name: str, network: str | None) -> Pulled:
     networks = {network_datasets(context, organism, network)[0]: pull_network(context, organism, network)}
     for subject in SET_NETWORKS:
         if context.about(organism, subject):
-            networks[subject] = rescore.shared_sets(
-                genes.memberships(context.edges("MEMBER_OF", organism, subject))[0]
-            )
+            networks[subject] = rescore.shared_sets(genes.memberships(context.edges("MEMBER_OF", organism, subject))[0])
     return Pulled(placed, networks)
 
 
@@ -106,11 +97,7 @@ def rescored_table(pulled: Pulled) -> pd.DataFrame:
         ranks, hits, pulled.networks, screen.evidence if np.isfinite(screen.evidence).any() else None
     )
     if any(result.weights.values()):
-        inform(
-            "Network weights: "
-            + ", ".join(f"{name} {weight:.2f}" for name, weight in result.weights.items())
-            + "."
-        )
+        inform("Network weights: " + ", ".join(f"{name} {weight:.2f}" for name, weight in result.weights.items()) + ".")
     else:
         note(
             "The top genes are no closer in the network than chance would have it, so the screen's own ranking stands."
@@ -130,9 +117,8 @@ def rescored_table(pulled: Pulled) -> pd.DataFrame:
         {
             "gene": genes.symbols, "hit": hits, "score": result.score, "rank": rank, "raw_rank": ranks,
             "raw_score": screen.scores, "network_z": np.where(linked, result.support, np.nan), "nephe": nephe,
-            "verdict": verdict, "neighbours": [", ".join(genes.symbols[own]) for own in neighbours], "gene_id": genes.ids,
+            "verdict": verdict, "neighbours": [", ".join(genes.symbols[own]) for own in neighbours],
+            "gene_id": genes.ids,
         }
     )  # fmt: skip
-    return table[np.isfinite(ranks) | linked].sort_values(
-        ["rank", "network_z"], ascending=[True, False], kind="stable"
-    )
+    return table[np.isfinite(ranks) | linked].sort_values(["rank", "network_z"], ascending=[True, False], kind="stable")

@@ -69,7 +69,7 @@ def screen_add(
     """
     from slgraph.workflows.datasets import add
 
-    given = {
+    given: dict[str, Any] = {
         "score": _listed(score),
         "control": _listed(control),
         "direction": direction,
@@ -85,12 +85,11 @@ def screen_add(
         screen = pull_screen(context, added["dataset"][0])
         essential = essential_genes(context, species)
         if not screen.hits.any():
-            note(
-                f"{screen.entry.name} has no hit: add it again with a wider --cutoff or another --direction."
-            )
+            note(f"{screen.entry.name} has no hit: add it again with a wider --cutoff or another --direction.")
         elif (share := essential[screen.hits].mean()) > 0.5:
             note(
-                f"{share:.0%} of the hits are common essentials: unless fitness is what you measured, subtract a --control."
+                f"{share:.0%} of the hits are common essentials: unless fitness is what you measured, subtract a "
+                "--control."
             )
         return {"genes": screen.screened.sum(), "hits": screen.hits.sum(), "reading": screen.entry["reading"]}
 
@@ -100,9 +99,7 @@ def screen_add(
 
 
 def screen_entries(context: Context) -> list[Entry]:
-    return [
-        entry for organism in context.catalogue.organisms() for entry in context.about(organism, "screens")
-    ]
+    return [entry for organism in context.catalogue.organisms() for entry in context.about(organism, "screens")]
 
 
 def pull_screen(context: Context, name: str) -> Screen:
@@ -131,12 +128,11 @@ def pull_on_network(
     links = pull_network(context, screen.organism, network)
     positions = np.flatnonzero(row_sizes(links))
     if not screen.hits.any():
-        raise MissingDataError(
-            f"{name} has no hit: add it again with a wider --cutoff or another --direction."
-        )
+        raise MissingDataError(f"{name} has no hit: add it again with a wider --cutoff or another --direction.")
     if not screen.entry["has_library"]:
         note(
-            f"{name} lists only hits, so every other gene counts as a non-hit. `screen add --background` gives the library."
+            f"{name} lists only hits, so every other gene counts as a non-hit. `screen add --background` gives the "
+            "library."
         )
     screened = screen.screened | (unscreened == "nonhit" or not screen.entry["has_library"])
     if without is not None:
@@ -144,20 +140,18 @@ def pull_on_network(
     hits = (screen.hits & screened)[positions]
     if not hits.any() or hits.sum() == screened[positions].sum():
         raise MissingDataError(
-            f"No {'non-' if hits.any() else ''}hit of {name} is in the network: check its genes, or load a larger network."
+            f"No {'non-' if hits.any() else ''}hit of {name} is in the network: check its genes, or load a larger "
+            "network."
         )
     inform(
-        f"{name}: {hits.sum():,} of {screen.hits.sum():,} hits and {screened[positions].sum():,} genes in all are in the network."
+        f"{name}: {hits.sum():,} of {screen.hits.sum():,} hits and {screened[positions].sum():,} genes in all are in "
+        "the network."
     )
-    return OnNetwork(
-        screen, positions, sparse.csr_array(links[positions][:, positions]), hits, screened[positions]
-    )
+    return OnNetwork(screen, positions, sparse.csr_array(links[positions][:, positions]), hits, screened[positions])
 
 
 def essential_genes(context: Context, organism: str) -> Flags:
-    calls = context.view.edges(
-        "HAS_PHENOTYPE", context.about(organism, *ESSENTIAL_PHENOTYPES), {"value": False}
-    )
+    calls = context.view.edges("HAS_PHENOTYPE", context.about(organism, *ESSENTIAL_PHENOTYPES), {"value": False})
     return context.genes(organism).mask(calls["source"][calls["value"]])
 
 

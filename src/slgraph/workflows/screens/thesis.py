@@ -19,13 +19,7 @@ from slgraph.loaders.gene_lists import GeneList
 from slgraph.workflows.cache import cached
 from slgraph.workflows.context import Context, pull
 from slgraph.workflows.gene_groups import pull_group
-from slgraph.workflows.screens.screen import (
-    OnNetwork,
-    Unscreened,
-    essential_genes,
-    pull_on_network,
-    screen_entries,
-)
+from slgraph.workflows.screens.screen import OnNetwork, Unscreened, essential_genes, pull_on_network, screen_entries
 
 NOISE = (0.05, 0.1, 0.2)
 
@@ -53,19 +47,14 @@ def screen_test(
         generank = nephe.GeneRank(placed.network)
         diagonals = cached("generank", _content(placed), generank.diagonals)
         results = pd.concat(
-            [rank_tests(placed), generank.rank_test(diagonals, placed.hits, placed.screened)],
-            ignore_index=True,
+            [rank_tests(placed), generank.rank_test(diagonals, placed.hits, placed.screened)], ignore_index=True
         )
         tables.append(nephe.best_parameters(results).assign(screen=placed.screen.entry.name))
     if len(tables) > 1:
         means = pd.concat(tables).groupby("method", sort=False)[["fn_rank", "fp_rank"]].mean()
         tables.insert(0, means.reset_index().assign(screen="grand mean"))
-    marked = [
-        table.assign(best=table.index == (table["fn_rank"] - table["fp_rank"]).idxmax()) for table in tables
-    ]
-    return pd.concat(marked, ignore_index=True)[
-        ["method", "fn_rank", "fp_rank", "parameter", "best", "screen"]
-    ]
+    marked = [table.assign(best=table.index == (table["fn_rank"] - table["fp_rank"]).idxmax()) for table in tables]
+    return pd.concat(marked, ignore_index=True)[["method", "fn_rank", "fp_rank", "parameter", "best", "screen"]]
 
 
 def screen_nephe(
@@ -79,22 +68,14 @@ def screen_nephe(
     generank = nephe.GeneRank(placed.network)
     tests = [
         rank_tests(placed),
-        generank.rank_test(
-            cached("generank", _content(placed), generank.diagonals), placed.hits, placed.screened
-        ),
+        generank.rank_test(cached("generank", _content(placed), generank.diagonals), placed.hits, placed.screened),
     ]
     best = nephe.best_parameters(pd.concat(tests, ignore_index=True)).set_index("method")["parameter"]
     scores = {method: values[0] for method, values in _scores(placed, [placed.hits], best).items()}
     scores["GR"] = generank.scores(placed.hits)[generank.dampings.index(best["GR"])]
     genes = placed.screen.genes.columns("gene", placed.positions)
     table = pd.DataFrame(
-        {
-            "gene": genes["gene"],
-            "hit": placed.hits,
-            "screened": placed.screened,
-            **scores,
-            "gene_id": genes["gene_id"],
-        }
+        {"gene": genes["gene"], "hit": placed.hits, "screened": placed.screened, **scores, "gene_id": genes["gene_id"]}
     )
     return table.sort_values("DK3", ascending=False, ignore_index=True)
 
@@ -159,8 +140,7 @@ def screen_robustness(
 def rank_tests(placed: OnNetwork) -> pd.DataFrame:
     """The twelve NePhe scores' rank tests, for every beta."""
     return pd.concat(
-        [nephe.rank_test(*pair, placed.hits, placed.screened) for pair in _similarities(placed)],
-        ignore_index=True,
+        [nephe.rank_test(*pair, placed.hits, placed.screened) for pair in _similarities(placed)], ignore_index=True
     )
 
 
@@ -168,13 +148,10 @@ def _similarities(placed: OnNetwork) -> list[tuple[Similarity, nephe.Totals]]:
     similarities = [kind(placed.network) for kind in SIMILARITIES]
     whole = cached("nephe", _content(placed), lambda: [nephe.Totals.of_network(own) for own in similarities])
     library = [
-        partial(totals.of_library, own, placed.screened)
-        for own, totals in zip(similarities, whole, strict=True)
+        partial(totals.of_library, own, placed.screened) for own, totals in zip(similarities, whole, strict=True)
     ]
     totals = cached(
-        "nephe-library",
-        _content(placed, placed.screened.tobytes()),
-        lambda: [compute() for compute in library],
+        "nephe-library", _content(placed, placed.screened.tobytes()), lambda: [compute() for compute in library]
     )
     return list(zip(similarities, totals, strict=True))
 
@@ -185,23 +162,16 @@ def _scores(placed: OnNetwork, hit_sets: Sequence[Flags], parameters: pd.Series)
     for similarity, totals in _similarities(placed):
         to_hits = np.maximum(similarity.apply(np.array(hit_sets, float).T, totals.diagonal), 0)
         by_parameter = [
-            np.array(
-                [
-                    nephe.formulas(u, sums, hits, placed.screened)
-                    for u, hits in zip(own.T, hit_sets, strict=True)
-                ]
-            )
+            np.array([nephe.formulas(u, sums, hits, placed.screened) for u, hits in zip(own.T, hit_sets, strict=True)])
             for own, sums in zip(to_hits, totals.sums, strict=True)
         ]
         for formula in range(3):
             method = f"{similarity.name}{formula + 1}"
-            scores[method] = by_parameter[
-                np.argmin(np.abs(np.array(similarity.parameters) - parameters[method]))
-            ][:, formula]
+            scores[method] = by_parameter[np.argmin(np.abs(np.array(similarity.parameters) - parameters[method]))][
+                :, formula
+            ]
     return scores
 
 
 def _content(placed: OnNetwork, more: bytes = b"") -> str:
-    return hashlib.sha256(
-        placed.network.indptr.tobytes() + placed.network.indices.tobytes() + more
-    ).hexdigest()
+    return hashlib.sha256(placed.network.indptr.tobytes() + placed.network.indices.tobytes() + more).hexdigest()

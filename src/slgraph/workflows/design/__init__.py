@@ -1,0 +1,1 @@
+"""Design a combinatorial screen, and hold its frozen scores against the outcome."""

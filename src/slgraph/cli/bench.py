@@ -29,11 +29,13 @@ def panel(
     least_lines: Annotated[int, typer.Option(help="How many altered and unaltered lines a test needs.")] = 5,
     all_genes: Annotated[bool, typer.Option("--all-genes", help="Never keep to cancer genes.")] = False,
     top: Annotated[int | None, typer.Option(help="Targets per alteration, besides the significant ones.")] = None,
+    seed: Seed = 0,
 ) -> Table:
     """Test whether cell lines with a gene altered depend more on another gene."""
     return slgraph.sl_panel(
         graph, organism=organism, gene=gene, alteration=alteration, feature=feature, groups=groups, cutoff=cutoff,
         lineage=lineage, covariates=covariate, effects=effects, least_lines=least_lines, all_genes=all_genes, top=top,
+        seed=seed,
     )  # fmt: skip
 
 

@@ -26,6 +26,7 @@ class Adjusted:
     bases: Floats
     # One over each lineage's number of measured lines, or 0.
     shares: Floats
+    totals: Floats
     squares: Floats
     # The degrees of freedom that are left once an alteration is fitted too.
     freedom: Floats
@@ -52,30 +53,27 @@ def adjust(effects: Floats, lineages: Ints, covariates: Floats) -> Adjusted:
         np.divide(rest, np.sqrt(squares), out=basis, where=squares > 0)
         freedom -= squares > 0
     residuals, squares = residual(np.nan_to_num(effects).astype(float))
-    return Adjusted(codes, residuals, measured, bases, shares, squares, freedom)
+    return Adjusted(codes, residuals, measured, bases, shares, counts.sum(axis=0), squares, freedom)
 
 
-def regress(adjusted: Adjusted, altered: Flags) -> tuple[Floats, Floats, Floats]:
-    """Slopes, t statistics and altered lines with a measurement, each as alterations by targets.
+def regress(adjusted: Adjusted, altered: Flags, least_lines: int = 1) -> Floats:
+    """Slopes, t statistics and numbers of measured altered lines, each as alterations by targets.
 
-    `altered` is alterations by lines. A pair that cannot be fitted has NaN.
+    `altered` is alterations by lines. A pair has NaN if it cannot be fitted, or has too few lines on a side.
     """
     rows, lines = np.nonzero(altered)
     starts = np.searchsorted(rows, np.arange(len(altered) + 1))
-    products, own, counts = _sums(
-        starts, lines, adjusted.lineages, adjusted.residuals, adjusted.measured, adjusted.bases, adjusted.shares
-    )
-    with np.errstate(divide="ignore", invalid="ignore"):
-        usable = (own > COLLINEAR * counts) & (adjusted.freedom > 0) & (adjusted.squares > 0)
-        slopes = np.where(usable, products / own, np.nan)
-        variances = np.maximum(adjusted.squares - slopes * products, 0) / adjusted.freedom
-        return slopes, slopes * np.sqrt(own / variances), counts
+    return _regress(
+        starts, lines.copy(), adjusted.lineages, adjusted.residuals, adjusted.measured, adjusted.bases, adjusted.shares,
+        adjusted.squares, adjusted.freedom, adjusted.totals, least_lines,
+    )  # fmt: skip
 
 
 @kernel
-def _sums(
-    starts: Ints, lines: Ints, lineages: Ints, residuals: Floats, measured: Floats, bases: Floats, shares: Floats
-) -> Floats:
+def _regress(
+    starts: Ints, lines: Ints, lineages: Ints, residuals: Floats, measured: Floats, bases: Floats, shares: Floats,
+    squares: Floats, freedom: Floats, totals: Floats, least_lines: int,
+) -> Floats:  # fmt: skip
     """Only altered lines are visited, which are few."""
     width = residuals.shape[1]
     out = np.zeros((3, len(starts) - 1, width))
@@ -85,18 +83,29 @@ def _sums(
         projections[:] = 0
         for p in range(starts[alteration], starts[alteration + 1]):
             line = lines[p]
-            for t in range(width):
-                products[t] += residuals[line, t]
-                in_lineage[t] += measured[line, t]
+            _add(products, residuals[line])
+            _add(in_lineage, measured[line])
             for k in range(len(bases)):
-                for t in range(width):
-                    projections[k, t] += bases[k, line, t]
+                _add(projections[k], bases[k, line])
             if p + 1 == starts[alteration + 1] or lineages[lines[p + 1]] != lineages[line]:
+                share = shares[lineages[line]]
                 for t in range(width):
                     counts[t] += in_lineage[t]
-                    own[t] += in_lineage[t] * (1 - in_lineage[t] * shares[lineages[line], t])
+                    own[t] += in_lineage[t] * (1 - in_lineage[t] * share[t])
                     in_lineage[t] = 0
         for k in range(len(bases)):
             for t in range(width):
                 own[t] -= projections[k, t] ** 2
+        for t in range(width):
+            usable = (own[t] > COLLINEAR * counts[t]) & (freedom[t] > 0) & (squares[t] > 0)
+            usable &= min(counts[t], totals[t] - counts[t]) >= least_lines
+            slope = products[t] / own[t] if usable else np.nan
+            variance = max(squares[t] - slope * products[t], COLLINEAR**2 * squares[t]) / freedom[t]
+            products[t], own[t] = slope, slope * np.sqrt(own[t] / variance)
     return out
+
+
+@kernel
+def _add(sums: Floats, values: Floats) -> None:
+    for i in range(len(sums)):
+        sums[i] += values[i]

@@ -121,11 +121,11 @@ def _collect(context: Context, organism: str, gene: str, model: Method | None, f
     panel = view.edges(
         "DEPENDS_ON_WHEN_ALTERED",
         context.about(organism, "panel"),
-        {"fdr": 1.0, "alteration": "", "effect": 0.0},
+        {"fdr": 1.0, "alteration": "", "relation": ""},
         around=[gene],
         outgoing=True,
     )
-    panel = panel[panel["target"] != gene].sort_values("fdr").drop_duplicates("target")
+    panel = panel[panel["relation"].str.contains("lethal|neighbour")].sort_values("fdr").drop_duplicates("target")
     known = known_pairs(context, organism, [gene])
     listed = [transferred] if model == "transfer" else [scored, transferred, panel, known[known["supported"] > 0]]
     ids = pd.Index(np.unique(pd.concat(listed)["target"]), dtype="str")

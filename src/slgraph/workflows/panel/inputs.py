@@ -36,6 +36,7 @@ class Question:
     effects: str | None = None
     least_lines: int = 5
     all_genes: bool = False
+    seed: int = 0
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ def co_deleted(panel: Panel, places: Places) -> list[str]:
         share, returned, both = np.zeros(len(recorded)), np.zeros(len(recorded)), lost[:, states == 1].sum(axis=1)
         share[recorded] = both / np.maximum(known[:, states == 1].sum(axis=1), 1)
         returned[recorded] = both / np.maximum(lost @ np.isfinite(states), 1)
-        near = places.near(row.gene) if places.is_known(row.gene) else (share >= 0.5) & (returned >= 0.7)
+        near = places.near(row.gene) if places.is_known(row.gene) else (share >= 0.5) & (returned >= 0.8)
         near &= panel.genes.coding & (np.arange(len(near)) != row.gene)
         chosen = np.flatnonzero(near & ((share >= TOGETHER) | ~recorded))
         chosen = chosen[np.argsort(-share[chosen], kind="stable")]

@@ -34,6 +34,7 @@ def sl_panel(
     alteration: Literal["loss", "gain"] | None = None, feature: str | None = None, groups: str | Path | None = None,
     cutoff: float | None = None, lineage: str | None = None, covariates: Sequence[str] | None = None,
     effects: str | None = None, least_lines: int = LEAST_LINES, all_genes: bool = False, top: int | None = None,
+    seed: int = 0,
 ) -> pd.DataFrame:  # fmt: skip
     """Whether lines with `altered` depend more on `target`. A negative `effect` says that they do.
 
@@ -47,7 +48,7 @@ def sl_panel(
         raise InputError("--least-lines must be at least 2, and --top at least 1.")
     question = Question(
         gene, alteration, feature, Path(groups) if groups else None, cutoff, lineage, covariates, effects, least_lines,
-        all_genes,
+        all_genes, seed,
     )  # fmt: skip
     return answer(graph, organism, question, top or (None if gene or feature or groups else TOP_OF_MANY))[1]
 
@@ -70,7 +71,9 @@ def answer(
         panel, settings = pull_panel(context, species, question), asdict(question) | {"groups": None}
         settings["gene"] = question.gene and panel.biomarkers["altered"][0]
         # A narrower question has its own FDR, so it stands beside the whole panel's run and not in its place.
-        chosen = [f"{key}={value}" for key, value in settings.items() if value != getattr(Question, key)]
+        chosen = [
+            f"{key}={value}" for key, value in settings.items() if value != getattr(Question, key) and key != "seed"
+        ]
         name = " ".join([species, "panel", *chosen])
         reads = [f"{species}:{subject}" for subject in SUBJECTS]
         provenance = context.catalogue.provenance(name, reads, settings | {"slgraph": version("slgraph")})
@@ -78,7 +81,13 @@ def answer(
 
     panel, places, name, provenance = pull(graph, read)
     found = dependencies(
-        panel.effects, panel.altered, panel.lineages, panel.covariates, top=top, least_lines=question.least_lines
+        panel.effects,
+        panel.altered,
+        panel.lineages,
+        panel.covariates,
+        top=top,
+        least_lines=question.least_lines,
+        seed=question.seed,
     )
     if found.empty:
         raise MissingDataError("The covariates explain the biomarker wholly: choose others with --covariate.")
@@ -98,11 +107,18 @@ def _described(panel: Panel, places: Places, found: pd.DataFrame) -> pd.DataFram
     genes, kinds, nearby = biomarkers["gene"].to_numpy(), biomarkers["alteration"], np.zeros(len(found), bool)
     for gene in np.unique(genes[genes >= 0]):
         nearby[genes == gene] = places.near(gene)[targets[genes == gene]]
-    relation = np.select(
-        [genes == targets, nearby, kinds == LOSS, kinds == GAIN],
-        ["depends on its own alteration", "neighbour of the altered gene", "synthetic lethal", "dosage lethal"],
-        "dependency",
-    )
+    effects, states = panel.effects[found["target"]], panel.altered[which]
+    with_it, without = (np.nanmean(np.where(states == state, effects, np.nan), axis=1) for state in (1, 0))
+    relations = {
+        "depends on its own alteration": genes == targets,
+        # As when cells with working p53 grow faster without TP53BP1. The altered lines lose nothing.
+        "unaltered lines gain from its loss": without > np.abs(with_it),
+        "neighbour of the altered gene": nearby,
+        "synthetic lethal": kinds == LOSS,
+        "dosage lethal": kinds == GAIN,
+    }
+    relation = np.select(list(relations.values()), list(relations), "dependency")
+    relation[(found["effect"] >= 0) & (genes != targets)] = "no greater dependency"
     return found.assign(
         **biomarkers, **panel.genes.columns("target", targets), relation=relation, biomarker=which, row=found["target"],
         altered_id=np.where(genes >= 0, panel.genes.ids[genes], ""),

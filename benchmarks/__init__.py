@@ -1,0 +1,1 @@
+"""Accuracy and speed on real data, beside peers. `python -m benchmarks --help` lists the parts."""

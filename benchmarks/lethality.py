@@ -78,7 +78,7 @@ def _splits(name, targets, **options):
     for split, target in zip(("pairs", "one-gene", "both-genes"), targets, strict=True):
         table = slgraph.sl_evaluate(real_graph(), split=split, **options).set_index("scorer")
         ours, degree = table.loc["default"], table.loc["degree"]
-        beside = f"degree {degree.auroc:.3f}; average precision {ours.average_precision:.2f} against {degree.average_precision:.2f}"
+        beside = f"degree {degree.auroc:.3f}; AP {ours.average_precision:.2f} against {degree.average_precision:.2f}"
         yield at_least(f"AUROC, {name}, 5 folds by {split}", ours.auroc, beside, target)
 
 

@@ -7,7 +7,9 @@ import slgraph
 
 SOURCE = Path(slgraph.__file__).parent
 MIDDLE = {"loaders", "algorithms", "graph", "reports", "simulate"}
+MIDDLE |= {"cypher"}
 MAY_IMPORT = {"core": set(), "workflows": MIDDLE, "cli": MIDDLE | {"workflows"}} | {name: set() for name in MIDDLE}
+MAY_IMPORT["graph"] = {"cypher"}
 
 
 def imported(package):

@@ -28,6 +28,11 @@ if TYPE_CHECKING:
     from slgraph.workflows.demo import demo as demo
     from slgraph.workflows.design.choose import sl_design as sl_design
     from slgraph.workflows.design.validate import sl_validate as sl_validate
+    from slgraph.workflows.explore.browse import browse as browse
+    from slgraph.workflows.explore.export import export as export
+    from slgraph.workflows.explore.query import queries as queries
+    from slgraph.workflows.explore.query import query as query
+    from slgraph.workflows.explore.query import query_text as query_text
     from slgraph.workflows.lethality.evaluate import sl_evaluate as sl_evaluate
     from slgraph.workflows.lethality.evaluate import sl_importance as sl_importance
     from slgraph.workflows.lethality.explain import explain as explain
@@ -43,6 +48,7 @@ if TYPE_CHECKING:
     from slgraph.workflows.modules.on_networks import modules_extend as modules_extend
     from slgraph.workflows.modules.on_networks import modules_pairs as modules_pairs
     from slgraph.workflows.panel.run import sl_panel as sl_panel
+    from slgraph.workflows.reporting.report import report as report
     from slgraph.workflows.resolve import resolve as resolve
     from slgraph.workflows.screens.compare import screen_compare as screen_compare
     from slgraph.workflows.screens.rescore import screen_rescore as screen_rescore
@@ -64,6 +70,9 @@ _MODULES = {
     "workflows.demo": "demo",
     "workflows.design.choose": "sl_design",
     "workflows.design.validate": "sl_validate",
+    "workflows.explore.browse": "browse",
+    "workflows.explore.export": "export",
+    "workflows.explore.query": "queries query query_text",
     "workflows.lethality.evaluate": "sl_evaluate sl_importance",
     "workflows.lethality.explain": "explain",
     "workflows.lethality.partners": "partners",
@@ -74,6 +83,7 @@ _MODULES = {
     "workflows.modules.find": "modules",
     "workflows.modules.on_networks": "modules_extend modules_pairs",
     "workflows.panel.run": "sl_panel",
+    "workflows.reporting.report": "report",
     "workflows.resolve": "resolve",
     "workflows.screens.compare": "screen_compare",
     "workflows.screens.rescore": "screen_rescore",

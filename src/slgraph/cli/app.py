@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
-from slgraph.cli import bench, data, db, modules, screen, sl
+from slgraph.cli import bench, data, db, explore, modules, screen, sl
 from slgraph.cli.common import group, target
 
 app = group("A Neo4j knowledge graph for choosing experiments. Start with `slgraph demo`.")
 app.add_typer(data.app)
 app.add_typer(sl.top_level)
+app.add_typer(explore.app)
 sl.app.add_typer(bench.app)
 app.add_typer(sl.app, name="sl")
 app.add_typer(screen.app, name="screen")

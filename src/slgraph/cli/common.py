@@ -66,16 +66,11 @@ def table_command(function: Callable[..., Table]) -> Callable[..., None]:
 
     @functools.wraps(function)
     def command(*, output_format: str | None, out: Path | None, **arguments: Any) -> None:
-        from slgraph.reports import tables
+        def run() -> Table:
+            with connect() as graph:
+                return function(graph, **arguments)
 
-        saved_as = tables.file_format(out, output_format) if out else ""
-        with connect() as graph:
-            table = function(graph, **arguments)
-        if out:
-            tables.save_table(table, out, saved_as)
-            inform(f"Wrote {len(table):,} rows to {out}.")
-        else:
-            show(table, output_format or "table")
+        deliver(run, output_format, out)
 
     keyword = functools.partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY, default=None)
     parameters = list(inspect.signature(function).parameters.values())[1:]
@@ -83,6 +78,23 @@ def table_command(function: Callable[..., Table]) -> Callable[..., None]:
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return command
+
+
+def deliver(run: Callable[[], Table], output_format: str | None, out: Path | None) -> None:
+    from slgraph.reports import tables
+
+    saved_as = tables.file_format(out, output_format) if out else ""
+    table = run()
+    if out:
+        tables.save_table(table, out, saved_as)
+        inform(f"Wrote {len(table):,} rows to {out}.")
+    else:
+        show(table, output_format or "table")
+
+
+def describe(facts: dict[str, str]) -> None:
+    for key, value in facts.items():
+        typer.echo(f"{key + ':':15}{value}")
 
 
 def show(table: Table, format: str = "table") -> None:

@@ -3,7 +3,7 @@
 import typer
 
 import slgraph
-from slgraph.cli.common import group, target
+from slgraph.cli.common import describe, group, target
 
 app = group("Control the local Neo4j server.")
 
@@ -11,7 +11,7 @@ app = group("Control the local Neo4j server.")
 @app.command()
 def start() -> None:
     """Start the server. Other commands do so when they need it."""
-    _describe(slgraph.db_start(target.uri, home=target.home))
+    describe(slgraph.db_start(target.uri, home=target.home))
 
 
 @app.command()
@@ -23,9 +23,4 @@ def stop() -> None:
 @app.command()
 def status() -> None:
     """Say whether the server is up, and where."""
-    _describe(slgraph.db_status(target.uri, home=target.home))
-
-
-def _describe(facts: dict[str, str]) -> None:
-    for key, value in facts.items():
-        typer.echo(f"{key + ':':15}{value}")
+    describe(slgraph.db_status(target.uri, home=target.home))

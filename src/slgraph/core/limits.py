@@ -6,3 +6,6 @@ UNPACKED_BYTES = 40 << 30
 # A user's table or workbook is held in memory whole.
 TABLE_BYTES = 512 << 20
 LINE_CHARACTERS = 16 << 20
+# The result of a user's query is held in memory whole, too.
+QUERY_ROWS = 2_000_000
+QUERY_VALUES = 30_000_000

@@ -23,6 +23,7 @@ class Graph:
 
     def __init__(self, uri: str, auth: tuple[str, str] | None, database: str | None, server: LocalServer | None):
         self.uri, self.database, self.server = uri, database, server
+        self.username = auth[0] if auth else USERNAME
         with self.explaining_errors():
             self.driver = neo4j.GraphDatabase.driver(
                 uri,
@@ -53,14 +54,22 @@ class Graph:
 
     def transact(self, work: Callable[[Transaction], T], *, write: bool, timeout: float | None = None) -> T:
         """Run `work` in a transaction, again if a passing fault rolled it back."""
-        # The bookmarks let a read on any member of a cluster see this connection's earlier writes.
-        bookmarks = self.driver.execute_query_bookmark_manager
-        with (
-            self.explaining_errors(),
-            self.driver.session(database=self.database, bookmark_manager=bookmarks, fetch_size=10_000) as session,
-        ):
+        with self.session(write=write) as session:
             run = session.execute_write if write else session.execute_read
             return run(neo4j.unit_of_work(timeout=timeout)(work))
+
+    @contextmanager
+    def session(self, *, write: bool) -> Iterator[neo4j.Session]:
+        # The bookmarks let a read on any member of a cluster see this connection's earlier writes.
+        bookmarks = self.driver.execute_query_bookmark_manager
+        mode = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
+        with (
+            self.explaining_errors(),
+            self.driver.session(
+                database=self.database, bookmark_manager=bookmarks, fetch_size=10_000, default_access_mode=mode
+            ) as session,
+        ):
+            yield session
 
     @contextmanager
     def explaining_errors(self) -> Iterator[None]:
@@ -83,6 +92,8 @@ class Graph:
             return f"Neo4j at {self.uri} cannot be reached: {cure}."
         if code.endswith("DatabaseNotFound"):
             return f"Neo4j at {self.uri} has no database '{self.database}': check NEO4J_DATABASE."
+        if code.endswith("Statement.AccessMode"):
+            return "This query would change the graph: add --write if it is meant to."
         return f"Neo4j refused the request: {getattr(error, 'message', None) or error}"
 
 

@@ -1,6 +1,10 @@
 """The configuration of the private server: loopback only, silent, and small on disk."""
 
+import json
+
 import psutil
+
+from slgraph.cypher.library import style_rules
 
 GIGABYTE = 1 << 30
 
@@ -28,6 +32,8 @@ def neo4j_conf(bolt_port: int, http_port: int) -> str:
         "dbms.security.http_static_content_security_policy_header": (
             f"default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob: ws://{bolt}"
         ),
+        # Browser otherwise adds every link between the nodes of a picture, which hides the ones that were asked for.
+        "browser.post_connect_cmd": f"config {{autoComplete: false}};style {json.dumps(style_rules())}",
         # LOAD CSV otherwise reads local files and fetches URLs, in a read-only session too.
         "dbms.security.allow_csv_import_from_file_urls": "false",
         "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",

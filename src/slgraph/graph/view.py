@@ -127,6 +127,27 @@ class View:
         origins = pd.Series(columns[-1]).map(loads) if len(loads) > 1 else next(iter(loads.values()), "")
         return table.assign(origin=origins)
 
+    def whole_edges(self, kind: str, entry: Entry) -> pd.DataFrame:
+        """`source_id`, `target_id` and every property of an entry's relationships of one type."""
+        query = f"""
+            MATCH (a:Slgraph)
+            CALL (a) {{
+                MATCH (a)-[r:{known_type(kind)}]->(b) WHERE r.slgraph_load = $load
+                RETURN collect(r {{.*, source_id: a.id, target_id: b.id}}) AS rows
+            }}
+            WITH rows WHERE size(rows) > 0 RETURN rows
+        """
+        rows = [row for record in self.graph.fetch(query, load=entry["slgraph_load"]) for row in record[0]]
+        table = pd.DataFrame(rows, columns=None if rows else ["source_id", "target_id"])
+        return table.drop(columns="slgraph_load", errors="ignore")
+
+    def nodes(self, ids: Sequence[str]) -> pd.DataFrame:
+        query = """
+            UNWIND $ids AS id MATCH (n:Slgraph {id: id})
+            RETURN id, n.name, head([label IN labels(n) WHERE NOT label IN ['Slgraph', 'Module']]), n.organism
+        """
+        return pd.DataFrame(map(tuple, self.graph.fetch(query, ids=ids)), columns=["id", "name", "label", "organism"])
+
     def names(self, ids: Sequence[str]) -> dict[str, str]:
         query = "UNWIND $ids AS id MATCH (n:Slgraph {id: id}) RETURN collect(id), collect(n.name)"
         return dict(zip(*self.graph.fetch(query, ids=list(dict.fromkeys(ids)))[0], strict=True))

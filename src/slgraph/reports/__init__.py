@@ -1,1 +1,1 @@
-"""Exports, from tables."""
+"""Exports, plots and HTML pages, from tables."""

@@ -24,9 +24,15 @@ def file_format(path: Path, format: str | None) -> str:
 
 def save_table(table: pd.DataFrame, path: Path, format: str) -> None:
     if format == "parquet":
-        table.to_parquet(path, index=False)
+        table.apply(_one_type).to_parquet(path, index=False)
     else:
         path.write_text(as_text(table, format), encoding="utf-8", newline="")
+
+
+def _one_type(column: pd.Series) -> pd.Series:
+    """Cypher can mix types in a column, and Parquet cannot."""
+    mixed = column.dtype == object and len({type(value) for value in column.dropna()}) > 1
+    return column.map(lambda value: str(_flat(value)), na_action="ignore") if mixed else column
 
 
 def as_text(table: pd.DataFrame, format: str, *, width: int | None = None) -> str:
@@ -45,12 +51,14 @@ def _not_formulas(column: pd.Series) -> pd.Series:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
     if column.dtype.kind in "fiub":
         return column
-    texts = column.map(lambda value: value if isinstance(value, str) else "")
+    if column.dtype == object:
+        column = column.map(_flat)
+    texts = column if column.dtype == "str" else column.map(lambda value: value if isinstance(value, str) else "")
     return column.mask(texts.str.match(r"[=+@\t\r-]"), "'" + texts)
 
 
 def _aligned(table: pd.DataFrame, width: int | None) -> str:
-    cells = {str(name): [str(name), *map(_cell, table[name])] for name in table.columns}
+    cells = {str(name): [str(name), *map(cell_text, table[name])] for name in table.columns}
     # Columns that say nothing only crowd the eye. The other formats keep them.
     cells = {name: column for name, column in cells.items() if any(column[1:])} or cells
     right = {str(name) for name in table.columns if table[name].dtype.kind in "fiu"}
@@ -65,14 +73,20 @@ def _aligned(table: pd.DataFrame, width: int | None) -> str:
     return "".join("  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
 
 
-def _cell(value: object) -> str:
+def cell_text(value: object) -> str:
     if value is None or value is pd.NA or value != value:
         return ""
     if isinstance(value, bool):
         return "yes" if value else ""
     if isinstance(value, float):
         return f"{value:.4g}" if abs(value) < 1000 else f"{value:.0f}"
-    return "".join(character if character.isprintable() else " " for character in str(value))
+    return "".join(character if character.isprintable() else " " for character in str(_flat(value)))
+
+
+def _flat(value: object) -> object:
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else value
 
 
 def _fit(cell: str, size: int, right: bool) -> str:

@@ -61,6 +61,11 @@ class Context:
     def about(self, organism: str, *subjects: str) -> list[Entry]:
         return self.catalogue.about(*(f"{organism}:{subject}" for subject in subjects))
 
+    def everywhere(self, subject: str) -> list[Entry]:
+        """The entries about a subject in any organism, the latest first."""
+        entries = self.catalogue.about(*(f"{organism}:{subject}" for organism in self.catalogue.organisms()))
+        return sorted(entries, key=lambda entry: -entry["slgraph_load"])
+
     def edges(
         self, kind: str, organism: str, subject: str, around: Sequence[str] | None = None, **defaults: Any
     ) -> pd.DataFrame:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from slgraph.algorithms.blocks import lookup
 from slgraph.algorithms.lethality import metasl
+from slgraph.algorithms.lethality.diagnostics import Diagnostics
 from slgraph.algorithms.lethality.evidence import Evidence
 from slgraph.algorithms.lethality.features import BY_NAME, METASL_GROUPS, FeatureSet
 from slgraph.algorithms.lethality.labels import Labels, random_pairs
@@ -22,8 +23,9 @@ RESAMPLES = 200
 class Results:
     """Each scorer's measures in each fold, with their bootstrap resamples."""
 
-    def __init__(self, rng: np.random.Generator) -> None:
+    def __init__(self, model: str, rng: np.random.Generator) -> None:
         self._rng = rng
+        self.diagnostics = Diagnostics(model)
         self._rows: list[dict[str, object]] = []
 
     def add(
@@ -31,6 +33,7 @@ class Results:
     ) -> None:
         lethal = fold.is_lethal
         for scorer, own in scores.items():
+            self.diagnostics.add_scores(scorer + suffix, own, lethal)
             precision, ndcg = top_per_gene(*key_pairs(fold.keys), own, lethal, self._rng)
             row = {
                 "scorer": scorer + suffix, "fold": fold.name, "prevalence": lethal.mean(), "precision_at_10": precision,
@@ -75,8 +78,10 @@ def paralog_identity(evidence: Evidence, keys: Ints) -> Floats:
     return identity
 
 
-def model_scores(fit: Fit, features: FeatureSet, fold: Fold, rng: np.random.Generator) -> Floats:
-    return score_pairs(fit(features, fold.train, fold.genes, rng), features.with_labels(fold.train), fold.keys)
+def model_scores(results: Results, fit: Fit, features: FeatureSet, fold: Fold, rng: np.random.Generator) -> Floats:
+    model, labelled = fit(features, fold.train, fold.genes, rng), features.with_labels(fold.train)
+    results.diagnostics.add_model(model, labelled, fold)
+    return score_pairs(model, labelled, fold.keys)
 
 
 def paper_rounds(labels: Labels, genes: Ints, repeats: int, rng: np.random.Generator) -> Iterator[tuple[Fold, Fold]]:
@@ -98,7 +103,9 @@ def add_paper_round(
     """Every member and both ensembles, on the features in `groups`."""
     names = [name for name in features.names if BY_NAME[name].group in groups]
     known, new = (features.values(*key_pairs(fold.keys), names) for fold in (train, test))
-    scores, training = metasl.members_on_test(known, train.is_lethal, new, seed)
+    model, scores, training = metasl.members_on_test(names, known, train.is_lethal, new, seed)
+    if tuple(groups) == METASL_GROUPS:
+        results.diagnostics.add_model(model, features, test)
     results.add(
         test, scores, suffix="" if tuple(groups) == METASL_GROUPS else f": {groups[0]} features", extra=training
     )

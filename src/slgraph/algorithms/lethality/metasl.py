@@ -65,8 +65,10 @@ def fit_metasl(features: FeatureSet, labels: Labels, genes: Ints, rng: np.random
     return MetaSLModel(np.array(features.names), scaling, ensemble.scorer_)  # type: ignore[arg-type]
 
 
-def members_on_test(train: Floats, lethal: Flags, test: Floats, seed: int) -> tuple[dict[str, Floats], pd.DataFrame]:
-    """Each member's and both ensembles' probabilities on `test`; and the members' training AUCs and weights."""
+def members_on_test(
+    names: list[str], train: Floats, lethal: Flags, test: Floats, seed: int
+) -> tuple[MetaSLModel, dict[str, Floats], pd.DataFrame]:
+    """The model; each member's and both ensembles' probabilities on `test`; the members' training AUCs and weights."""
     from slgraph.algorithms.classifiers.ensembles import MetaSL, ten_classifiers
 
     scaling = Scaling.fitted(train)
@@ -77,7 +79,11 @@ def members_on_test(train: Floats, lethal: Flags, test: Floats, seed: int) -> tu
     training = pd.DataFrame(
         {"training_auroc": ensemble.aucs_, "weight": committee.weights}, index=list(ten_classifiers())
     )
-    return scores | dict(zip(training.index, own, strict=True)), training
+    return (
+        MetaSLModel(np.array(names), scaling, committee),
+        scores | dict(zip(training.index, own, strict=True)),
+        training,
+    )
 
 
 def importance(values: Floats, lethal: Flags, seed: int) -> pd.DataFrame:

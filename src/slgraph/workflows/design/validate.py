@@ -77,8 +77,8 @@ def _outcomes(context: Context, name: str | None, screens: Sequence[str]) -> pd.
 
 
 def _design(context: Context, name: str | None) -> Entry:
-    designs = [entry for organism in context.catalogue.organisms() for entry in context.about(organism, "designs")]
+    designs = context.everywhere("designs")
     if not (chosen := [entry for entry in designs if name in (None, entry.name)]):
         cure = f"choose from {some((e.name for e in designs), 20)}" if designs else "make one with `slgraph sl design`"
         raise InputError(f"There is no design{f' {name!r}' if name else ''}: {cure}.")
-    return max(chosen, key=lambda entry: int(entry["slgraph_load"]))
+    return chosen[0]

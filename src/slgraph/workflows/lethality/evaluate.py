@@ -1,9 +1,10 @@
 """Measure a model on held-out pairs, and weigh MetaSL's features."""
 
+import json
 import re
 from collections.abc import Iterable
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -14,12 +15,15 @@ from slgraph.algorithms.lethality.features import BY_NAME, METASL_GROUPS
 from slgraph.algorithms.lethality.labels import Labels, random_pairs
 from slgraph.core.arrays import Ints, key_pairs
 from slgraph.core.errors import InputError, MissingDataError
+from slgraph.core.facts import Facts
 from slgraph.core.progress import inform, track
+from slgraph.graph import writer
 from slgraph.graph.connection import Graph
-from slgraph.loaders.gene_lists import PairList, read_pairs
+from slgraph.graph.entries import Catalogue
+from slgraph.loaders.gene_lists import PairList, describe, read_pairs
 from slgraph.workflows.context import Context, pull
 from slgraph.workflows.lethality import models
-from slgraph.workflows.lethality.inputs import Inputs, pull_inputs
+from slgraph.workflows.lethality.inputs import Inputs, model_topics, pull_inputs
 from slgraph.workflows.lethality.models import ModelName
 from slgraph.workflows.lethality.predict import listed_keys
 
@@ -49,39 +53,39 @@ def sl_evaluate(
     if features == "groups" and not (by_paper and model == "metasl"):
         raise InputError("--features groups belongs to the paper's protocol: add --model metasl --split paper.")
 
-    def read(context: Context) -> tuple[Inputs, list[Listed | None]]:
+    def read(context: Context) -> tuple[Inputs, list[Listed | None], Catalogue]:
         species = context.organism(organism).name
         files = [None if file is None else _listed(context, species, file) for file in (labels, test)]
-        return pull_inputs(context, species, all_evidence=all_evidence), files
+        return pull_inputs(context, species, all_evidence=all_evidence), files, context.catalogue
 
-    inputs, (given, held) = pull(graph, read)
+    inputs, (given, held), catalogue = pull(graph, read)
     rng = np.random.default_rng(seed)
     known, genes = (Labels.of(given[0]), _genes_in(given)) if given else (inputs.labels, inputs.evidence.candidates)
     if features == "metasl" and split != "screens":
         known = Labels(known.reported)
     asked = [genes, _genes_in(held) if held else genes, *key_pairs(known.tested["key"].to_numpy())]
     prepared = models.prepare_features(inputs, model, only_metasl=features != "all", genes=np.concatenate(asked))
-    results, fit = evaluation.Results(rng), partial(models.fit, model)
+    results, fit = evaluation.Results(model, rng), partial(models.fit, model)
     if by_paper:
         _require_labels(known, genes)
         subsets = [METASL_GROUPS, *([group] for group in METASL_GROUPS if features == "groups")]
         for train, fold in track(evaluation.paper_rounds(known, genes, repeats, rng), "Repeats", repeats):
             for groups in subsets if model == "metasl" else ():
                 evaluation.add_paper_round(results, prepared, train, fold, groups, int(rng.integers(2**31)))
-            own = {} if model == "metasl" else {model: evaluation.model_scores(fit, prepared, fold, rng)}
+            own = {} if model == "metasl" else {model: evaluation.model_scores(results, fit, prepared, fold, rng)}
             results.add(fold, own | evaluation.baselines(prepared, fold))
-        return results.table().assign(split=split)
-    chosen = [_test_fold(known, genes, held, rng)] if held else _folds(split, known, genes, given, folds, rng)
-    chosen = [fold for fold in chosen if fold.is_lethal.any() and not fold.is_lethal.all()]
-    if not chosen:
-        needs = {"s": "a screen of pairs with hits and misses", "y": "pairs with years on both sides of that one"}
-        raise MissingDataError(
-            f"This split leaves nothing to test: it needs {needs.get(split[0], 'more lethal pairs')}."
-        )
-    for fold in track(chosen, "Folds"):
-        scores = {model: evaluation.model_scores(fit, prepared, fold, rng)} | evaluation.baselines(prepared, fold)
-        (results.add_screen if split == "screens" and not held else results.add)(fold, scores)
-    return results.table().assign(split="test file" if held else split)
+    else:
+        chosen = [_test_fold(known, genes, held, rng)] if held else _folds(split, known, genes, given, folds, rng)
+        for fold in track(_testable(chosen, split), "Folds"):
+            scores = {model: evaluation.model_scores(results, fit, prepared, fold, rng)}
+            add = results.add_screen if split == "screens" and not held else results.add
+            add(fold, scores | evaluation.baselines(prepared, fold))
+    settings: dict[str, Any] = {"model": model, "split": "test file" if held else split, "features": features}
+    settings |= {key: describe(file) for key, file in (("labels", labels), ("test", test)) if file is not None}
+    settings |= {"repeats": repeats} if by_paper else {"folds": folds}
+    table = results.table().assign(split=settings["split"])
+    _store(graph, catalogue, inputs.organism, settings | {"seed": seed, "all_evidence": all_evidence}, table, results)
+    return table
 
 
 def sl_importance(graph: Graph, *, organism: str | None = None, seed: int = 0) -> pd.DataFrame:
@@ -127,6 +131,25 @@ def _folds(
         return [splits.year_fold(labels, genes, int(split[-4:]), RANDOM_PER_POSITIVE, rng)]
     ends = (1 if split == "one-gene" else 2,)
     return splits.gene_folds(labels, genes, count, RANDOM_PER_POSITIVE, rng, negatives, hidden_ends=ends)
+
+
+def _testable(folds: Iterable[splits.Fold], split: str) -> list[splits.Fold]:
+    if chosen := [fold for fold in folds if fold.is_lethal.any() and not fold.is_lethal.all()]:
+        return chosen
+    needs = {"s": "a screen of pairs with hits and misses", "y": "pairs with years on both sides of that one"}
+    raise MissingDataError(f"This split leaves nothing to test: it needs {needs.get(split[0], 'more lethal pairs')}.")
+
+
+def _store(
+    graph: Graph, catalogue: Catalogue, organism: str, settings: dict[str, Any], table: pd.DataFrame,
+    results: evaluation.Results,
+) -> None:  # fmt: skip
+    """As a run without relationships, for `report evaluation`."""
+    name = f"{organism} {settings['model']} evaluation by {settings['split']}"
+    name += f" on {settings['labels']}" if "labels" in settings else ""
+    details = {"table": table.to_json(orient="records"), "shapes": json.dumps(results.diagnostics.summary())}
+    provenance = catalogue.provenance(name, model_topics(organism), settings) | {"organism": organism}
+    writer.write(graph, "Run", name, Facts(topics={f"{organism}:evaluations"}, details=details), provenance)
 
 
 def _test_fold(labels: Labels, genes: Ints, held: Listed, rng: np.random.Generator) -> splits.Fold:

@@ -1,17 +1,19 @@
 """Why a pair scores as it does, and everything that the graph knows of it."""
 
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
 from slgraph.algorithms.lethality.default_model import DefaultModel
-from slgraph.algorithms.lethality.features import BY_NAME
+from slgraph.algorithms.lethality.features import BY_NAME, FeatureSet
+from slgraph.core.arrays import Ints
 from slgraph.core.errors import InputError, MissingDataError
 from slgraph.core.progress import note, some
 from slgraph.graph.connection import Graph
 from slgraph.workflows.context import Context, pull
-from slgraph.workflows.lethality.inputs import ortholog_topic, pull_inputs
+from slgraph.workflows.lethality.inputs import Inputs, ortholog_topic, pull_inputs
 from slgraph.workflows.lethality.known import NOVEL, known_pairs
 from slgraph.workflows.lethality.models import ModelRun
 
@@ -30,31 +32,39 @@ def explain(graph: Graph, gene_a: str, gene_b: str, *, organism: str | None = No
     A feature's `value` is how far it moves the log-odds from those of a usual pair.
     """
 
-    def read(context: Context) -> tuple[str, list[str], list[Row], bool]:
-        species, first = context.gene(gene_a, organism)
-        pair = [first, context.gene(gene_b, species)[1]]
-        if pair[0] == pair[1]:
-            raise InputError(f"{gene_a} and {gene_b} are one gene: give two.")
-        rows = [row for part in (_known, _panel, _paths, _from_yeast) for row in part(context, species, *pair)]
-        return species, pair, rows, bool(context.about(species, "sl", "tested"))
-
-    species, pair, rows, learnable = pull(graph, read)
-    try:
-        rows = [*_score(graph, species, pair), *rows] if learnable else rows
-    except MissingDataError as error:
-        note(f"The pair has no score. {error}")
-    return pd.DataFrame(rows, columns=["kind", "what", "value", "details"])
+    species, gene = pull(graph, lambda context: context.gene(gene_a, organism))
+    partner = pull(graph, lambda context: context.gene(gene_b, species)[1])
+    if gene == partner:
+        raise InputError(f"{gene_a} and {gene_b} are one gene: give two.")
+    return explain_pairs(graph, species, gene, [partner])[0]
 
 
-def _score(graph: Graph, organism: str, pair: list[str]) -> Iterator[Row]:
-    def read(context: Context) -> tuple:  # type: ignore[type-arg]
+def explain_pairs(graph: Graph, organism: str, gene: str, partners: list[str]) -> list[pd.DataFrame]:
+    def facts(context: Context) -> list[list[Row]]:
+        parts = (_known, _panel, _paths, _from_yeast)
+        return [[row for part in parts for row in part(context, organism, gene, other)] for other in partners]
+
+    def model_inputs(context: Context) -> tuple[ModelRun, Inputs] | None:
+        if not context.about(organism, "sl", "tested") or not partners:
+            return None
         run = ModelRun(context, organism, "default", None, None)
         return run, pull_inputs(context, organism, all_evidence=run.all_evidence)
 
-    run, inputs = pull(graph, read)
-    a, b = np.sort(inputs.genes.positions(pair))[:, None]
-    model: DefaultModel
-    model, features = run.obtain(graph, inputs, np.concatenate([a, b]))
+    tables = pull(graph, facts)
+    try:
+        if found := pull(graph, model_inputs):
+            run, inputs = found
+            positions = inputs.genes.positions([gene, *partners])
+            model, features = run.obtain(graph, inputs, positions)
+            for rows, other in zip(tables, positions[1:], strict=True):
+                rows[:0] = _score(cast(DefaultModel, model), features, inputs, np.sort([positions[0], other]))
+    except MissingDataError as error:
+        note(f"The pair has no score. {error}")
+    return [pd.DataFrame(rows, columns=["kind", "what", "value", "details"]) for rows in tables]
+
+
+def _score(model: DefaultModel, features: FeatureSet, inputs: Inputs, pair: Ints) -> Iterator[Row]:
+    a, b = pair[:, None]
     values = features.values(a, b)
     meaning = (
         "the chance of a hit in a screen of paralogs"

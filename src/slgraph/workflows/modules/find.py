@@ -49,8 +49,10 @@ def modules(
     rows = module_table(problem, fit)
     called = rows[rows["posterior"] >= CALLED]
     node = problem.group.node or f"phenotype:{problem.organism}:list {problem.group.name}"
-    edges = called[["posterior", "penetrance", "p_value", "fdr"]].assign(source=called["module"], target=node)
-    facts = Facts(edges={"EXPLAINS": edges}, details={"prior": fit.prior, "p_other": fit.p_other})
+    edges = called[["posterior", "error", "penetrance", "p_value", "fdr", "size", "explains_away"]]
+    edges = edges.assign(source=called["module"], target=node, genes=called["genes"].str.split(", "))
+    details = {"prior": fit.prior, "p_other": fit.p_other, "hits": problem.group.name, "explained": node}
+    facts = Facts(edges={"EXPLAINS": edges}, topics={f"{problem.organism}:module runs"}, details=details)
     if problem.group.node is None and len(called):
         facts.nodes["Phenotype"] = pd.DataFrame(
             {"id": [node], "name": problem.group.name, "organism": problem.organism}
@@ -80,7 +82,7 @@ def fit_problem(problem: Problem, settings: causal.Settings, seed: int, ratios: 
         f"{(fit.leader >= 0).sum():,} of {len(fit.leader):,} modules pass the filter. Prior {fit.prior:.3g}, p_other "
         f"{fit.p_other:.3g}."
     )
-    if (unsettled := fit.error > UNSETTLED).any():
+    if (unsettled := (fit.error > UNSETTLED) & (fit.posterior + 2 * fit.error >= CALLED) & fit.leads).any():
         note(f"The chains did not agree on {some(problem.sets.table['name'][unsettled])}: see the column error.")
     return fit
 

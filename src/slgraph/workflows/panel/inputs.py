@@ -45,6 +45,7 @@ class Panel:
 
     genes: Genes
     dataset: str
+    terms: list[str]
     line_names: pd.Index
     lineages: Ints
     covariates: Floats
@@ -80,10 +81,11 @@ def pull_panel(context: Context, organism: str, question: Question) -> Panel:
         states = pull_states(context, organism, lines, ids)
         (biomarkers, altered), losses = _gene_alterations(context, organism, states, question), states[LOSS]
     enough = _enough_lines(biomarkers, altered, question)
+    names = terms.columns.tolist()
     lineages = pd.factorize(terms.pop("lineage"))[0] if "lineage" in terms else np.zeros(len(ids), int)
     covariates = pd.get_dummies(terms, drop_first=True).to_numpy(float) if len(terms.columns) else terms.to_numpy(float)
     return Panel(
-        genes, entry.name, ids.map(lines.names), lineages, covariates, targets, effects[targets],
+        genes, entry.name, names, ids.map(lines.names), lineages, covariates, targets, effects[targets],
         biomarkers[enough].reset_index(drop=True), altered[enough], losses,
     )  # fmt: skip
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -29,6 +29,13 @@ COLUMNS = [
 ]  # fmt: skip
 
 
+class Answer(NamedTuple):
+    organism: str
+    panel: Panel
+    table: pd.DataFrame
+    facts: Facts
+
+
 def sl_panel(
     graph: Graph, *, organism: str | None = None, gene: str | None = None,
     alteration: Literal["loss", "gain"] | None = None, feature: str | None = None, groups: str | Path | None = None,
@@ -50,7 +57,7 @@ def sl_panel(
         gene, alteration, feature, Path(groups) if groups else None, cutoff, lineage, covariates, effects, least_lines,
         all_genes, seed,
     )  # fmt: skip
-    return answer(graph, organism, question, top or (None if gene or feature or groups else TOP_OF_MANY))[1]
+    return answer(graph, organism, question, top or (None if gene or feature or groups else TOP_OF_MANY)).table
 
 
 def update_panel(graph: Graph, organism: str) -> pd.DataFrame:
@@ -59,12 +66,10 @@ def update_panel(graph: Graph, organism: str) -> pd.DataFrame:
     catalogue = pull(graph, lambda context: context.catalogue)
     if (earlier := catalogue.named("Run", name)) and not catalogue.is_stale(earlier):
         return outcome(name, None)
-    return outcome(name, answer(graph, organism, Question(), TOP_OF_MANY)[2])
+    return outcome(name, answer(graph, organism, Question(), TOP_OF_MANY).facts)
 
 
-def answer(
-    graph: Graph, organism: str | None, question: Question, top: int | None
-) -> tuple[Panel, pd.DataFrame, Facts]:
+def answer(graph: Graph, organism: str | None, question: Question, top: int | None) -> Answer:
     def read(context: Context) -> tuple[Panel, Places, str, dict[str, Any]]:
         measured = [name for name in context.catalogue.organisms() if context.about(name, "gene-effect")]
         species = context.organism(organism or (measured[0] if len(measured) == 1 else None)).name
@@ -98,7 +103,7 @@ def answer(
     if not question.feature and not question.groups:
         writer.write(graph, "Run", name, facts, provenance)
     order = ["rank", "alteration"] if question.gene else ["fdr", "t"]
-    return panel, rows.sort_values(order, ignore_index=True)[COLUMNS], facts
+    return Answer(provenance["organism"], panel, rows.sort_values(order, ignore_index=True)[COLUMNS], facts)
 
 
 def _described(panel: Panel, places: Places, found: pd.DataFrame) -> pd.DataFrame:
@@ -111,6 +116,7 @@ def _described(panel: Panel, places: Places, found: pd.DataFrame) -> pd.DataFram
     with_it, without = (np.nanmean(np.where(states == state, effects, np.nan), axis=1) for state in (1, 0))
     relations = {
         "depends on its own alteration": genes == targets,
+        "not significant": found["fdr"] > SIGNIFICANT,
         # As when cells with working p53 grow faster without TP53BP1. The altered lines lose nothing.
         "unaltered lines gain from its loss": without > np.abs(with_it),
         "neighbour of the altered gene": nearby,
@@ -118,7 +124,6 @@ def _described(panel: Panel, places: Places, found: pd.DataFrame) -> pd.DataFram
         "dosage lethal": kinds == GAIN,
     }
     relation = np.select(list(relations.values()), list(relations), "dependency")
-    relation[(found["effect"] >= 0) & (genes != targets)] = "no greater dependency"
     return found.assign(
         **biomarkers, **panel.genes.columns("target", targets), relation=relation, biomarker=which, row=found["target"],
         altered_id=np.where(genes >= 0, panel.genes.ids[genes], ""),

@@ -61,7 +61,11 @@ def screen_rescore(graph: Graph, name: str, *, network: str | None = None, all_g
         [f"hit in {n:.0f} more, {how}" if n else "" for n, how in zip(times, kind, strict=True)],
     )
     ranked = table[table["rank"].notna()]
-    edges = ranked[["score", "rank", "verdict"]].assign(source=ranked["gene_id"], target=f"screen:{name}").sort_index()
+    edges = (
+        ranked[["score", "rank", "raw_rank", "verdict"]]
+        .assign(source=ranked["gene_id"], target=f"screen:{name}")
+        .sort_index()
+    )
     writer.write(
         graph,
         "Run",

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,15 +10,16 @@ import pandas as pd
 from scipy import sparse
 
 from slgraph.core.arrays import Flags, Floats, Ints, row_sizes
-from slgraph.core.errors import InputError, MissingDataError
+from slgraph.core.errors import MissingDataError
 from slgraph.core.genes import Genes
-from slgraph.core.progress import inform, note, some
+from slgraph.core.progress import inform, note
 from slgraph.graph.connection import Graph
 from slgraph.graph.entries import Entry
 from slgraph.loaders.gene_lists import GeneList
 from slgraph.workflows.context import Context, pull
 from slgraph.workflows.gene_groups import pull_group
 from slgraph.workflows.networks import pull_network
+from slgraph.workflows.stored_results import screen_entry
 
 Unscreened = Literal["unknown", "nonhit"]
 ESSENTIAL_PHENOTYPES = ("phenotype essential", "phenotype common essential")
@@ -98,22 +98,14 @@ def screen_add(
     )
 
 
-def screen_entries(context: Context) -> list[Entry]:
-    return [entry for organism in context.catalogue.organisms() for entry in context.about(organism, "screens")]
-
-
 def pull_screen(context: Context, name: str) -> Screen:
-    screens = {entry.name: entry for entry in screen_entries(context)}
-    if name not in screens:
-        near = get_close_matches(name, screens, cutoff=0.4) or list(screens)
-        cure = f"the nearest names are {some(near)}" if near else "load one with `slgraph screen add`"
-        raise InputError(f"No screen is called '{name}': {cure}.")
-    genes = context.genes(screens[name]["organism"])
+    entry = screen_entry(context, name)
+    genes = context.genes(entry["organism"])
     rows = context.view.edges(
-        "SCREENED_IN", [screens[name]], {"hit": False, "score": np.nan, "rank": np.nan, "evidence": np.nan}
+        "SCREENED_IN", [entry], {"hit": False, "score": np.nan, "rank": np.nan, "evidence": np.nan}
     )
     numbers = rows.set_index("source")[["score", "rank", "evidence"]].reindex(genes.ids).to_numpy().T
-    return Screen(screens[name], genes, genes.mask(rows["source"][rows["hit"]]), *numbers)
+    return Screen(entry, genes, genes.mask(rows["source"][rows["hit"]]), *numbers)
 
 
 def pull_on_network(

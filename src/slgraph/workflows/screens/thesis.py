@@ -19,7 +19,7 @@ from slgraph.loaders.gene_lists import GeneList
 from slgraph.workflows.cache import cached
 from slgraph.workflows.context import Context, pull
 from slgraph.workflows.gene_groups import pull_group
-from slgraph.workflows.screens.screen import OnNetwork, Unscreened, essential_genes, pull_on_network, screen_entries
+from slgraph.workflows.screens.screen import OnNetwork, Unscreened, essential_genes, pull_on_network
 
 NOISE = (0.05, 0.1, 0.2)
 
@@ -37,7 +37,7 @@ def screen_test(
     """
 
     def read(context: Context) -> list[OnNetwork]:
-        chosen = names or [entry.name for entry in screen_entries(context)]
+        chosen = names or sorted(entry.name for entry in context.everywhere("screens"))
         if not chosen:
             raise MissingDataError("No screen is loaded: add one with `slgraph screen add`.")
         return [pull_on_network(context, name, network, unscreened, without) for name in chosen]

@@ -1,0 +1,1 @@
+"""Named Cypher queries, and the style sheet for Neo4j Browser."""

@@ -1,0 +1,1 @@
+"""Look around the graph: queries, Neo4j Browser, exports and reports."""

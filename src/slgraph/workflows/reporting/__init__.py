@@ -1,0 +1,1 @@
+"""Gather what each kind of report shows."""

@@ -10,6 +10,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from slgraph.core.cluster import cluster as cluster
+    from slgraph.core.errors import ClusterError as ClusterError
     from slgraph.core.errors import DatabaseError as DatabaseError
     from slgraph.core.errors import DownloadError as DownloadError
     from slgraph.core.errors import InputError as InputError
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from slgraph.core.errors import SlgraphError as SlgraphError
     from slgraph.graph.connection import Graph as Graph
     from slgraph.graph.connection import connect as connect
+    from slgraph.workflows.database import db_backup as db_backup
+    from slgraph.workflows.database import db_restore as db_restore
     from slgraph.workflows.database import db_start as db_start
     from slgraph.workflows.database import db_status as db_status
     from slgraph.workflows.database import db_stop as db_stop
@@ -63,9 +67,10 @@ if TYPE_CHECKING:
     from slgraph.workflows.status import status as status
 
 _MODULES = {
-    "core.errors": "DatabaseError DownloadError InputError MissingDataError SlgraphError",
+    "core.cluster": "cluster",
+    "core.errors": "ClusterError DatabaseError DownloadError InputError MissingDataError SlgraphError",
     "graph.connection": "Graph connect",
-    "workflows.database": "db_start db_status db_stop",
+    "workflows.database": "db_backup db_restore db_start db_status db_stop",
     "workflows.datasets": "add formats load recipe remove",
     "workflows.demo": "demo",
     "workflows.design.choose": "sl_design",

@@ -2,7 +2,7 @@
 
 import sys
 
-GLOBAL_OPTIONS = ("--home", "--uri")
+GLOBAL_OPTIONS = ("--home", "--uri", "--scheduler")
 
 
 def main() -> None:
@@ -20,7 +20,7 @@ def main() -> None:
 
 
 def _global_options_first(arguments: list[str]) -> list[str]:
-    """Let --home and --uri stand after the command too."""
+    """Let the global options stand after the command too."""
     first, rest, remaining = list[str](), list[str](), iter(arguments)
     for argument in remaining:
         if argument == "--":

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import slgraph
 from slgraph.cli import bench, data, db, explore, modules, screen, sl
 from slgraph.cli.common import group, target
 
@@ -21,7 +22,11 @@ app.add_typer(db.app, name="db")
 
 @app.callback()
 def locate(
+    context: typer.Context,
     home: Annotated[Path | None, typer.Option(help="The local graph's folder, or set SLGRAPH_HOME.")] = None,
     uri: Annotated[str | None, typer.Option(help="Another Neo4j server, or set NEO4J_URI.")] = None,
+    scheduler: Annotated[str | None, typer.Option(help="A Dask scheduler's address, for the heavy work.")] = None,
 ) -> None:
     target.home, target.uri = home, uri
+    if scheduler:
+        context.with_resource(slgraph.cluster(scheduler))

@@ -1,5 +1,8 @@
 """Commands for the local Neo4j server."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 import slgraph
@@ -24,3 +27,19 @@ def stop() -> None:
 def status() -> None:
     """Say whether the server is up, and where."""
     describe(slgraph.db_status(target.uri, home=target.home))
+
+
+@app.command()
+def backup(
+    file: Path, overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False
+) -> None:
+    """Save the whole graph in one file."""
+    slgraph.db_backup(file, target.uri, home=target.home, overwrite=overwrite)
+
+
+@app.command()
+def restore(
+    file: Path, overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a graph that holds data.")] = False
+) -> None:
+    """Make a backup the local graph."""
+    slgraph.db_restore(file, target.uri, home=target.home, overwrite=overwrite)

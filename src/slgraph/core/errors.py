@@ -17,5 +17,9 @@ class DownloadError(SlgraphError):
     """A file could not be fetched whole."""
 
 
+class ClusterError(SlgraphError):
+    """A Dask cluster could not be reached or used."""
+
+
 class DatabaseError(SlgraphError):
     """Neo4j could not be started, reached or used."""

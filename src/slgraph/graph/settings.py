@@ -13,9 +13,9 @@ def heap_megabytes() -> int:
     return min(3 * GIGABYTE, psutil.virtual_memory().total // 4) >> 20
 
 
-def neo4j_conf(bolt_port: int, http_port: int) -> str:
+def neo4j_settings(bolt_port: int, http_port: int) -> dict[str, str]:
     bolt, http = f"127.0.0.1:{bolt_port}", f"127.0.0.1:{http_port}"
-    settings = {
+    return {
         "server.bolt.enabled": "true",
         "server.bolt.listen_address": bolt,
         "server.bolt.advertised_address": bolt,
@@ -46,4 +46,3 @@ def neo4j_conf(bolt_port: int, http_port: int) -> str:
         "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "0s",
         "server.memory.pagecache.size": f"{heap_megabytes() * 2 // 3}m",
     }
-    return "".join(f"{key}={value}\n" for key, value in settings.items())

@@ -11,6 +11,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
+from neo4j.exceptions import IncompleteCommit
+
 from slgraph.core.errors import DatabaseError
 from slgraph.core.facts import COMPUTED_TYPES, LOADED_TYPES
 from slgraph.core.progress import step
@@ -63,7 +65,13 @@ class Turn:
             tx.run(f"MATCH {STATE} SET state.until = {NOW} + $lease", lease=LEASE_MILLISECONDS).consume()
             return result
 
-        return self.graph.transact(guarded, write=True, timeout=TRANSACTION_SECONDS)
+        try:
+            return self.graph.transact(guarded, write=True, timeout=TRANSACTION_SECONDS)
+        except DatabaseError as error:
+            # The batch may or may not be there, so it cannot be sent again. A new turn sweeps the load and starts over.
+            if isinstance(error.__cause__, IncompleteCommit):
+                raise TurnLostError("The connection broke during a commit: run the command again.") from error
+            raise
 
     def sweep(self) -> None:
         """Delete the garbage loads, then slgraph's own nodes that nothing refers to any more."""

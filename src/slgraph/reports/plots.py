@@ -24,7 +24,14 @@ def partner_scores(partners: pd.DataFrame) -> Figure:
         (~supported, "predicted only", (ORANGE, "//")),
     ):
         if chosen.any():
-            axes.barh(np.flatnonzero(chosen), partners["score"][chosen], label=label, edgecolor="white", color=colour, hatch=hatch)
+            axes.barh(
+                np.flatnonzero(chosen),
+                partners["score"][chosen],
+                label=label,
+                edgecolor="white",
+                color=colour,
+                hatch=hatch,
+            )
     figure.legend(loc="outside upper right", ncols=2)
     return figure
 
@@ -119,7 +126,11 @@ def overlap(modules: pd.DataFrame) -> Figure:
     figure = Figure((8.5, 1.5 + 0.17 * len(members)))
     axes, numbers = figure.subplots(), range(1, len(members) + 1)
     image = axes.imshow(
-        [[len(own & other) / len(own) for other in members] for own in members], cmap="Blues", aspect="auto", vmin=0, vmax=1
+        [[len(own & other) / len(own) for other in members] for own in members],
+        cmap="Blues",
+        aspect="auto",
+        vmin=0,
+        vmax=1,
     )
     axes.set_yticks(
         range(len(members)), [f"{short(name)}  {n}" for n, name in zip(numbers, modules["name"], strict=True)]

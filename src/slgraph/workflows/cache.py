@@ -1,8 +1,8 @@
 """Keep on disk what is slow to pull or derive, under a name made from the content that it came from."""
 
 import hashlib
-import os
 import pickle
+import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -23,7 +23,7 @@ def cached(kind: str, content: object, compute: Callable[[], T]) -> T:
         file.touch()
         return found
     result = compute()
-    partial = file.with_suffix(f".{os.getpid()}")
+    partial = file.with_suffix(f".{uuid.uuid4().hex}")
     with suppress(OSError):  # a cache that cannot be written only costs time
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         partial.write_bytes(pickle.dumps(result, pickle.HIGHEST_PROTOCOL))

@@ -98,7 +98,9 @@ def _popularity(model: DefaultModel, features: FeatureSet, labels: Labels, rng: 
     chances = 0.1 + np.log1p(row_sizes(labels.network(features.evidence.size))[genes])
     references = np.sort(rng.choice(genes, min(REFERENCE_GENES, len(genes)), replace=False, p=chances / chances.sum()))
     chunks = [genes[chunk] for chunk in batches(len(genes), 1024)]
-    highs = np.concatenate(list(parallel_map(_high_scores, (model, features, references), chunks, "Discounting hubs")))
+    highs = np.concatenate(
+        list(parallel_map(_high_scores, (model, features, references), chunks, "Discounting hubs", brief=True))
+    )
     popularity = np.zeros(features.evidence.size)
     popularity[genes] = highs - highs.mean()
     return popularity

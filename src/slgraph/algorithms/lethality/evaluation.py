@@ -7,7 +7,7 @@ import pandas as pd
 
 from slgraph.algorithms.blocks import lookup
 from slgraph.algorithms.lethality import metasl
-from slgraph.algorithms.lethality.diagnostics import Diagnostics
+from slgraph.algorithms.lethality.diagnostics import Diagnostics, shuffled_features
 from slgraph.algorithms.lethality.evidence import Evidence
 from slgraph.algorithms.lethality.features import BY_NAME, METASL_GROUPS, FeatureSet
 from slgraph.algorithms.lethality.labels import Labels, random_pairs
@@ -15,18 +15,24 @@ from slgraph.algorithms.lethality.scoring import Model, score_pairs
 from slgraph.algorithms.lethality.splits import Fold
 from slgraph.algorithms.metrics import ranking_quality, top_per_gene
 from slgraph.core.arrays import Floats, Ints, key_pairs, row_sizes
+from slgraph.core.parallel import parallel_map
 
 Fit = Callable[[FeatureSet, Labels, Ints, np.random.Generator], Model]
 RESAMPLES = 200
+# Features are weighed in no more folds than this.
+SHUFFLED_FOLDS = 8
 
 
 class Results:
     """Each scorer's measures in each fold, with their bootstrap resamples."""
 
     def __init__(self, model: str, rng: np.random.Generator) -> None:
-        self._rng = rng
+        self.model, self._rng = model, rng
         self.diagnostics = Diagnostics(model)
         self._rows: list[dict[str, object]] = []
+
+    def seed(self) -> int:
+        return int(self._rng.integers(2**31))
 
     def add(
         self, fold: Fold, scores: dict[str, Floats], *, suffix: str = "", extra: pd.DataFrame | None = None
@@ -78,10 +84,21 @@ def paralog_identity(evidence: Evidence, keys: Ints) -> Floats:
     return identity
 
 
-def model_scores(results: Results, fit: Fit, features: FeatureSet, fold: Fold, rng: np.random.Generator) -> Floats:
-    model, labelled = fit(features, fold.train, fold.genes, rng), features.with_labels(fold.train)
-    results.diagnostics.add_model(model, labelled, fold)
-    return score_pairs(model, labelled, fold.keys)
+def run_folds(results: Results, fit: Fit, features: FeatureSet, folds: Sequence[Fold], by_kind: bool = False) -> None:
+    """Fit and test in each fold. With `by_kind`, paralogs and other pairs are two tests."""
+    jobs = [(fold, results.seed(), number < SHUFFLED_FOLDS) for number, fold in enumerate(folds)]
+    for fold, (scores, drops) in zip(folds, parallel_map(_test_fold, (fit, features), jobs, "Folds"), strict=True):
+        results.diagnostics.drops += drops
+        (results.add_screen if by_kind else results.add)(fold, {results.model: scores} | baselines(features, fold))
+
+
+def _test_fold(shared: tuple[Fit, FeatureSet], job: tuple[Fold, int, bool]) -> tuple[Floats, list[pd.Series]]:
+    (fit, features), (fold, seed, weigh) = shared, job
+    model, labelled = (
+        fit(features, fold.train, fold.genes, np.random.default_rng(seed)),
+        features.with_labels(fold.train),
+    )
+    return score_pairs(model, labelled, fold.keys), [shuffled_features(model, labelled, fold)] if weigh else []
 
 
 def paper_rounds(labels: Labels, genes: Ints, repeats: int, rng: np.random.Generator) -> Iterator[tuple[Fold, Fold]]:
@@ -97,18 +114,31 @@ def paper_rounds(labels: Labels, genes: Ints, repeats: int, rng: np.random.Gener
         )
 
 
-def add_paper_round(
-    results: Results, features: FeatureSet, train: Fold, test: Fold, groups: Sequence[str], seed: int
+def run_members(
+    results: Results, features: FeatureSet, rounds: Sequence[tuple[Fold, Fold]], subsets: Sequence[Sequence[str]]
 ) -> None:
-    """Every member and both ensembles, on the features in `groups`."""
+    """Every member of MetaSL and both ensembles, in each round and on each subset of the feature groups."""
+    jobs = [
+        (*pair, groups, results.seed(), number < SHUFFLED_FOLDS and groups == METASL_GROUPS)
+        for number, pair in enumerate(rounds)
+        for groups in subsets
+    ]
+    for job, (scores, training, drops) in zip(jobs, parallel_map(_test_round, features, jobs, "Repeats"), strict=True):
+        test, groups = job[1:3]
+        results.diagnostics.drops += drops
+        results.add(test, scores, suffix="" if groups == METASL_GROUPS else f": {groups[0]} features", extra=training)
+        if groups == subsets[-1]:
+            results.add(test, baselines(features, test))
+
+
+def _test_round(
+    features: FeatureSet, job: tuple[Fold, Fold, Sequence[str], int, bool]
+) -> tuple[dict[str, Floats], pd.DataFrame, list[pd.Series]]:
+    train, test, groups, seed, weigh = job
     names = [name for name in features.names if BY_NAME[name].group in groups]
     known, new = (features.values(*key_pairs(fold.keys), names) for fold in (train, test))
     model, scores, training = metasl.members_on_test(names, known, train.is_lethal, new, seed)
-    if tuple(groups) == METASL_GROUPS:
-        results.diagnostics.add_model(model, features, test)
-    results.add(
-        test, scores, suffix="" if tuple(groups) == METASL_GROUPS else f": {groups[0]} features", extra=training
-    )
+    return scores, training, [shuffled_features(model, features, test)] if weigh else []
 
 
 def _summary(scorer: str, folds: pd.DataFrame) -> dict[str, object]:

@@ -9,7 +9,7 @@ from slgraph.algorithms.lethality.features import BY_NAME, FeatureSet
 from slgraph.algorithms.lethality.labels import Labels, random_pairs
 from slgraph.algorithms.lethality.splits import Fold, gene_folds, pair_folds
 from slgraph.core.arrays import Floats, Ints, key_pairs
-from slgraph.core.parallel import parallel_map
+from slgraph.core.parallel import cores, parallel_map
 
 RANDOM_PER_REPORTED = 4
 MOST_POSITIVES = 60_000
@@ -28,10 +28,14 @@ def fit_reported(features: FeatureSet, labels: Labels, genes: Ints, rng: np.rand
     import lightgbm
 
     folds = list(_inner_folds(features, labels, genes, rng))
-    tables = parallel_map(_examples, features, folds, "Computing training features")
+    tables = parallel_map(_examples, features, folds, "Computing training features", brief=True)
     values, is_lethal, weights = (np.concatenate(parts) for parts in zip(*tables, strict=True))
     data = lightgbm.Dataset(values, is_lethal, weight=weights)
-    own = {"seed": int(rng.integers(2**31)), "min_data_in_leaf": int(np.clip(len(values) // 500, 5, 100))}
+    own = {
+        "num_threads": cores(),
+        "seed": int(rng.integers(2**31)),
+        "min_data_in_leaf": int(np.clip(len(values) // 500, 5, 100)),
+    }
     return BoostedTrees.from_lightgbm(lightgbm.train(PARAMETERS | own, data, TREES))
 
 

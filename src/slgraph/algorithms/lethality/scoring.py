@@ -33,7 +33,7 @@ def score_pairs(model: Model, features: FeatureSet, keys: Ints) -> Floats:
     chunks = [keys[order[chunk]] for chunk in batches(len(keys), 50_000)]
     scores = np.empty(len(keys))
     scores[order] = np.concatenate(
-        [np.zeros(0), *parallel_map(_score_listed, (model, features), chunks, "Scoring pairs")]
+        [np.zeros(0), *parallel_map(_score_listed, (model, features), chunks, "Scoring pairs", brief=len(chunks) < 40)]
     )
     return scores
 

@@ -106,7 +106,7 @@ class Network:
         )
         while len(among) and sweeps < most_sweeps:
             jobs = [(chain, length, int(rng.integers(2**31))) for chain in chains]
-            advanced = list(parallel_map(_advance, (self, parameters, chances), jobs, "Sampling"))
+            advanced = list(parallel_map(_advance, (self, parameters, chances), jobs, "Sampling", brief=True))
             chains = [chain for chain, _ in advanced]
             blocks.append(np.array([means for _, means in advanced]))
             if len(blocks) == 1:  # the burn-in

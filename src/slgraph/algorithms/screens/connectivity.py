@@ -10,7 +10,7 @@ from slgraph.core.arrays import Flags, Floats, Ints, row_sizes
 from slgraph.core.parallel import parallel_map
 
 MEASURES = ("edges", "largest component", "isolated hits")
-CHAINS = 2
+CHAINS = 4
 # Swaps tried per edge before the first sample, and per edge end of a hit between samples.
 BURN_IN, THINNING = 10, 5
 

@@ -110,7 +110,7 @@ class GeneRank:
     def rank_test(self, diagonals: Floats, hits: Flags, screened: Flags) -> pd.DataFrame:
         genes, roots, y = np.flatnonzero(hits), self._roots[screened], hits[screened]
         tiles = parallel_map(
-            _symmetric_rows, (self, screened), [genes[chunk] for chunk in batches(len(genes), TILE)], "GR"
+            _symmetric_rows, (self, screened), [genes[chunk] for chunk in batches(len(genes), TILE)], "GR", brief=True
         )
         rows = np.concatenate(list(tiles), axis=1)
         ones, zeros, results = np.ones(len(y)), np.zeros(len(y)), []

@@ -31,7 +31,7 @@ class Similarity:
 
     def rows(self, genes: Ints) -> Floats:
         """The similarity of each of `genes` to every gene."""
-        return np.concatenate(list(parallel_map(_exact_tile, self, _tiles(genes), self.name)), axis=1)
+        return np.concatenate(list(parallel_map(_exact_tile, self, _tiles(genes), self.name, brief=True)), axis=1)
 
     def apply(self, vectors: Floats, diagonal: Floats) -> Floats:
         """The product with the columns of `vectors`. `diagonal` is the one that `squares` gave."""

@@ -57,7 +57,7 @@ def nearest_neighbours(profiles: sparse.csr_array | Floats, genes: Ints, count: 
     if count < 1:
         return sparse.csr_array((size, size), dtype=np.float32)
     shared = (dense_product(profiles) if isinstance(profiles, np.ndarray) else product(profiles), genes, count)
-    found = list(parallel_map(_most_similar, shared, batches(len(genes), 128), "Finding similar genes"))
+    found = list(parallel_map(_most_similar, shared, batches(len(genes), 128), "Finding similar genes", brief=True))
     columns, weights = (np.concatenate(parts).ravel() for parts in zip(*found, strict=True))
     links = sparse.csr_array((np.maximum(weights, 0) ** 2, (np.repeat(genes, count), columns)), shape=(size, size))
     links.eliminate_zeros()

@@ -26,22 +26,20 @@ def browse(
 
     `url` is Browser's address for a server that slgraph does not run; by default port 7474 of its host.
     """
-    given = {key: value for key, value in {"gene": gene, "organism": organism}.items() if value} | dict(
-        parameters or {}
-    )
+    given = {key: value for key, value in {"gene": gene, "organism": organism}.items() if value}
+    given |= parameters or {}
     named = find_query(query or "partners")
     text = query or OVERVIEW
     if named and (gene or query):
         text = named.with_values(pull(graph, lambda context: bind(context, named, given)))
     server = urlsplit(graph.uri)
     secure, host = "+s" in server.scheme, server.netloc.removesuffix(f":{server.port}")
-    page = (
-        graph.server.browser_url
-        if graph.server
-        else url or f"http{'s' * secure}://{host}:{7473 if secure else 7474}/browser/"
-    )
+    usual_page = f"https://{host}:7473/browser/" if secure else f"http://{host}:7474/browser/"
+    page = graph.server.browser_url if graph.server else url or usual_page
     fields = {"dbms": f"{server.scheme}://{quote(graph.username, safe='')}@{server.netloc}", "cmd": "edit", "arg": text}
-    address = f"{page}?{urlencode(fields | ({'db': graph.database} if graph.database else {}), quote_via=quote)}"
+    if graph.database and graph.database != "neo4j":
+        fields["db"] = graph.database
+    address = f"{page}?{urlencode(fields, quote_via=quote)}"
     folder = _write_files((graph.server.home if graph.server else home_folder()) / "browser")
     if open:
         webbrowser.open(address)

@@ -16,7 +16,7 @@ from slgraph.algorithms.lethality.labels import Labels, random_pairs
 from slgraph.core.arrays import Ints, key_pairs
 from slgraph.core.errors import InputError, MissingDataError
 from slgraph.core.facts import Facts
-from slgraph.core.progress import inform, track
+from slgraph.core.progress import inform
 from slgraph.graph import writer
 from slgraph.graph.connection import Graph
 from slgraph.graph.entries import Catalogue
@@ -68,18 +68,15 @@ def sl_evaluate(
     results, fit = evaluation.Results(model, rng), partial(models.fit, model)
     if by_paper:
         _require_labels(known, genes)
-        subsets = [METASL_GROUPS, *([group] for group in METASL_GROUPS if features == "groups")]
-        for train, fold in track(evaluation.paper_rounds(known, genes, repeats, rng), "Repeats", repeats):
-            for groups in subsets if model == "metasl" else ():
-                evaluation.add_paper_round(results, prepared, train, fold, groups, int(rng.integers(2**31)))
-            own = {} if model == "metasl" else {model: evaluation.model_scores(results, fit, prepared, fold, rng)}
-            results.add(fold, own | evaluation.baselines(prepared, fold))
+        rounds = list(evaluation.paper_rounds(known, genes, repeats, rng))
+        if model == "metasl":
+            subsets = [METASL_GROUPS, *([group] for group in METASL_GROUPS if features == "groups")]
+            evaluation.run_members(results, prepared, rounds, subsets)
+        else:
+            evaluation.run_folds(results, fit, prepared, [fold for _, fold in rounds])
     else:
         chosen = [_test_fold(known, genes, held, rng)] if held else _folds(split, known, genes, given, folds, rng)
-        for fold in track(_testable(chosen, split), "Folds"):
-            scores = {model: evaluation.model_scores(results, fit, prepared, fold, rng)}
-            add = results.add_screen if split == "screens" and not held else results.add
-            add(fold, scores | evaluation.baselines(prepared, fold))
+        evaluation.run_folds(results, fit, prepared, _testable(chosen, split), split == "screens" and not held)
     settings: dict[str, Any] = {"model": model, "split": "test file" if held else split, "features": features}
     settings |= {key: describe(file) for key, file in (("labels", labels), ("test", test)) if file is not None}
     settings |= {"repeats": repeats} if by_paper else {"folds": folds}

@@ -1,24 +1,20 @@
 """The thesis's analyses of a screen: NePhe scores, the rank test, connectivity and robustness."""
 
-import hashlib
-from collections.abc import Sequence
-from functools import partial
-
 import numpy as np
 import pandas as pd
 from scipy import stats
 
 from slgraph.algorithms.screens import nephe
 from slgraph.algorithms.screens.connectivity import connectivity
-from slgraph.algorithms.screens.similarities import SIMILARITIES, Similarity
 from slgraph.core.arrays import Flags
 from slgraph.core.errors import InputError, MissingDataError
-from slgraph.core.progress import inform, track
+from slgraph.core.parallel import parallel_map
+from slgraph.core.progress import inform
 from slgraph.graph.connection import Graph
 from slgraph.loaders.gene_lists import GeneList
-from slgraph.workflows.cache import cached
 from slgraph.workflows.context import Context, pull
 from slgraph.workflows.gene_groups import pull_group
+from slgraph.workflows.screens.prepared import PreparedNetwork, content
 from slgraph.workflows.screens.screen import OnNetwork, Unscreened, essential_genes, pull_on_network
 
 NOISE = (0.05, 0.1, 0.2)
@@ -42,14 +38,13 @@ def screen_test(
             raise MissingDataError("No screen is loaded: add one with `slgraph screen add`.")
         return [pull_on_network(context, name, network, unscreened, without) for name in chosen]
 
-    tables = []
-    for placed in track(pull(graph, read), "Screens"):
-        generank = nephe.GeneRank(placed.network)
-        diagonals = cached("generank", _content(placed), generank.diagonals)
-        results = pd.concat(
-            [rank_tests(placed), generank.rank_test(diagonals, placed.hits, placed.screened)], ignore_index=True
-        )
-        tables.append(nephe.best_parameters(results).assign(screen=placed.screen.entry.name))
+    screens = pull(graph, read)
+    # What depends on a network alone is computed once, and sent along once.
+    networks = {content(placed.network): placed.network for placed in screens}
+    prepared = {key: PreparedNetwork(network).with_generank() for key, network in networks.items()}
+    jobs = [(content(placed.network), placed.hits, placed.screened) for placed in screens]
+    tested = parallel_map(_best_methods, prepared, jobs, "Screens")
+    tables = [table.assign(screen=placed.screen.entry.name) for placed, table in zip(screens, tested, strict=True)]
     if len(tables) > 1:
         means = pd.concat(tables).groupby("method", sort=False)[["fn_rank", "fp_rank"]].mean()
         tables.insert(0, means.reset_index().assign(screen="grand mean"))
@@ -65,14 +60,10 @@ def screen_nephe(
     Beta and the damping are those that do best in the rank test.
     """
     placed = pull(graph, lambda context: pull_on_network(context, name, network, unscreened))
-    generank = nephe.GeneRank(placed.network)
-    tests = [
-        rank_tests(placed),
-        generank.rank_test(cached("generank", _content(placed), generank.diagonals), placed.hits, placed.screened),
-    ]
-    best = nephe.best_parameters(pd.concat(tests, ignore_index=True)).set_index("method")["parameter"]
-    scores = {method: values[0] for method, values in _scores(placed, [placed.hits], best).items()}
-    scores["GR"] = generank.scores(placed.hits)[generank.dampings.index(best["GR"])]
+    prepared = PreparedNetwork(placed.network)
+    best = prepared.best_methods(placed.hits, placed.screened).set_index("method")["parameter"]
+    scores = {method: values[0] for method, values in prepared.scores([placed.hits], placed.screened, best).items()}
+    scores["GR"] = prepared.generank.scores(placed.hits)[prepared.generank.dampings.index(best["GR"])]
     genes = placed.screen.genes.columns("gene", placed.positions)
     table = pd.DataFrame(
         {"gene": genes["gene"], "hit": placed.hits, "screened": placed.screened, **scores, "gene_id": genes["gene_id"]}
@@ -121,9 +112,10 @@ def screen_robustness(
         trials.append(("viability genes removed", float(general[hits].mean()), hits & ~general))
     else:
         inform("No test without viability genes: name some that overlap the hits with --viability.")
-    best = nephe.best_parameters(rank_tests(placed)).set_index("method")["parameter"]
+    prepared = PreparedNetwork(placed.network)
+    best = nephe.best_parameters(prepared.rank_tests(hits, placed.screened)).set_index("method")["parameter"]
     rows = []
-    for method, values in _scores(placed, [hits, *(trial[2] for trial in trials)], best).items():
+    for method, values in prepared.scores([hits, *(trial[2] for trial in trials)], placed.screened, best).items():
         ranks = stats.rankdata(values[:, placed.screened], axis=1)
         agreement = (
             pd.DataFrame(ranks[1:].T).corrwith(pd.Series(ranks[0]))
@@ -137,41 +129,5 @@ def screen_robustness(
     )
 
 
-def rank_tests(placed: OnNetwork) -> pd.DataFrame:
-    """The twelve NePhe scores' rank tests, for every beta."""
-    return pd.concat(
-        [nephe.rank_test(*pair, placed.hits, placed.screened) for pair in _similarities(placed)], ignore_index=True
-    )
-
-
-def _similarities(placed: OnNetwork) -> list[tuple[Similarity, nephe.Totals]]:
-    similarities = [kind(placed.network) for kind in SIMILARITIES]
-    whole = cached("nephe", _content(placed), lambda: [nephe.Totals.of_network(own) for own in similarities])
-    library = [
-        partial(totals.of_library, own, placed.screened) for own, totals in zip(similarities, whole, strict=True)
-    ]
-    totals = cached(
-        "nephe-library", _content(placed, placed.screened.tobytes()), lambda: [compute() for compute in library]
-    )
-    return list(zip(similarities, totals, strict=True))
-
-
-def _scores(placed: OnNetwork, hit_sets: Sequence[Flags], parameters: pd.Series) -> dict[str, np.ndarray]:
-    """Each method's scores, with a row per set of hits."""
-    scores = {}
-    for similarity, totals in _similarities(placed):
-        to_hits = np.maximum(similarity.apply(np.array(hit_sets, float).T, totals.diagonal), 0)
-        by_parameter = [
-            np.array([nephe.formulas(u, sums, hits, placed.screened) for u, hits in zip(own.T, hit_sets, strict=True)])
-            for own, sums in zip(to_hits, totals.sums, strict=True)
-        ]
-        for formula in range(3):
-            method = f"{similarity.name}{formula + 1}"
-            scores[method] = by_parameter[np.argmin(np.abs(np.array(similarity.parameters) - parameters[method]))][
-                :, formula
-            ]
-    return scores
-
-
-def _content(placed: OnNetwork, more: bytes = b"") -> str:
-    return hashlib.sha256(placed.network.indptr.tobytes() + placed.network.indices.tobytes() + more).hexdigest()
+def _best_methods(prepared: dict[str, PreparedNetwork], job: tuple[str, Flags, Flags]) -> pd.DataFrame:
+    return prepared[job[0]].best_methods(job[1], job[2])

@@ -14,7 +14,7 @@ from hypothesis import settings
 import slgraph
 from slgraph.core.folders import cache_folder
 from slgraph.graph import jars
-from slgraph.simulate.demo_data import write_demo
+from slgraph.simulate.demo_data import HUMAN, write_demo
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
@@ -67,6 +67,13 @@ def module_graph(connection):
 def demo_graph(module_graph, tmp_path_factory):
     """The demo's simulated data, loaded and run."""
     slgraph.run(module_graph, write_demo(tmp_path_factory.mktemp("demo")))
+    return module_graph
+
+
+@pytest.fixture(scope="module")
+def human_graph(module_graph, tmp_path_factory):
+    """Simulated human data with a pair screen and a panel, loaded and run. HSIM1 is a driver, HSIM2 its paralog."""
+    slgraph.run(module_graph, write_demo(tmp_path_factory.mktemp("human"), HUMAN))
     return module_graph
 
 

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from slgraph.algorithms.blocks import grid
 from slgraph.algorithms.lethality import splits
 from slgraph.algorithms.lethality.default_model import fit_default
-from slgraph.algorithms.lethality.evaluation import model_scores
 from slgraph.algorithms.lethality.evidence import Evidence
 from slgraph.algorithms.lethality.features import FEATURES, METASL_GROUPS, FeatureSet, available
 from slgraph.algorithms.lethality.known_pairs import LOSS
@@ -62,7 +61,8 @@ def test_random_labels_cannot_be_predicted(features):
     rng = np.random.default_rng(0)
     noise = Labels.of(random_pairs(GENES, GENES, 1500, np.zeros(0, int), rng))
     fold = next(splits.pair_folds(noise, GENES, 2, 5, rng))
-    assert abs(auroc(model_scores(fit_default, features, fold, rng), fold.is_lethal) - 0.5) < 0.04
+    model = fit_default(features, fold.train, fold.genes, rng)
+    assert abs(auroc(score_pairs(model, features.with_labels(fold.train), fold.keys), fold.is_lethal) - 0.5) < 0.04
 
 
 def test_each_genes_top_equals_sorting_all_its_scores(features):

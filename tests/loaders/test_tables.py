@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import shutil
 import zipfile
 from itertools import pairwise
 
@@ -161,3 +162,27 @@ def test_limits(tmp_path, monkeypatch, limit, message):
     monkeypatch.setattr(files, limit, 50)
     with pytest.raises(InputError, match=message):
         list(files.text_lines(tmp_path / "big.gz"))
+
+
+@pytest.mark.parametrize("name", ["bomb.gz", "bomb.zip", "bomb.tar.gz"])
+def test_a_compression_bomb_is_refused_before_it_is_parsed(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(files, "TABLE_BYTES", 1 << 20)
+    (tmp_path / "plain").mkdir()
+    (tmp_path / "plain" / "rows").write_bytes(b"TP53\n" * 1_000_000)
+    (tmp_path / "bomb.gz").write_bytes(gzip.compress(b"TP53\n" * 1_000_000))
+    for kind in ("zip", "gztar"):
+        shutil.make_archive(tmp_path / "bomb", kind, tmp_path / "plain")
+    with pytest.raises(InputError, match="times its size"):
+        next(files.text_lines(tmp_path / name))
+    assert next(files.text_lines(tmp_path / "plain" / "rows")) == "TP53\n"
+
+
+def test_a_stray_value_far_out_in_a_sheet_is_refused_and_stray_formatting_is_not(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active["A1"], workbook.active["XFD1000000"].number_format = "TP53", "0.0"
+    workbook.save(tmp_path / "formatted.xlsx")
+    workbook.active["XFD1000000"] = 1
+    workbook.save(tmp_path / "stray.xlsx")
+    assert tables.read_table(tmp_path / "formatted.xlsx").cells.tolist() == [["TP53"]]
+    with pytest.raises(InputError, match="stray cell"):
+        tables.read_table(tmp_path / "stray.xlsx")

@@ -87,8 +87,12 @@ class Graph:
             if self.server:
                 cure = f"run `slgraph db stop` and delete {self.server.password_file} to have a new one made"
             return f"Neo4j at {self.uri} refused the password: {cure}."
+        if self.server and not isinstance(error, exceptions.ClientError) and self.server.disk_is_full():
+            return f"The disk that holds {self.server.home} is full: free some space, and run the command again."
         if isinstance(error, exceptions.ServiceUnavailable | exceptions.SessionExpired):
             cure = "run the command again" if self.server else "check NEO4J_URI and that the server is running"
+            if "+s" in self.uri:
+                cure += ", with a certificate that this machine trusts (SSL_CERT_FILE names another authority)"
             return f"Neo4j at {self.uri} cannot be reached: {cure}."
         if code.endswith("DatabaseNotFound"):
             return f"Neo4j at {self.uri} has no database '{self.database}': check NEO4J_DATABASE."
@@ -112,14 +116,28 @@ def connect(
     """
     uri = remote_uri(uri, home)
     if not uri:
-        server = LocalServer(home_folder(home))
-        server.start()
-        return Graph(server.uri, (USERNAME, server.password), "neo4j", server)
+        return _connect_locally(LocalServer(home_folder(home)))
     _check_address(uri)
     username = username or os.environ.get("NEO4J_USERNAME") or USERNAME
     password = password or os.environ.get("NEO4J_PASSWORD")
     database = database or os.environ.get("NEO4J_DATABASE") or None
     return Graph(uri, (username, password) if password else None, database, None)
+
+
+def _connect_locally(server: LocalServer, *, retry: bool = True) -> Graph:
+    """After a full disk, Neo4j keeps running but refuses every transaction until it is restarted."""
+    process = server.start()
+    graph = Graph(server.uri, (USERNAME, server.password), "neo4j", server)
+    try:
+        with graph.session(write=False) as session:
+            session.begin_transaction().close()
+    except DatabaseError:
+        graph.close()
+        if not retry:
+            raise
+        server.abandon(process)
+        return _connect_locally(server, retry=False)
+    return graph
 
 
 def _check_address(uri: str) -> None:

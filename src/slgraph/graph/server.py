@@ -21,7 +21,9 @@ from slgraph.graph import jars, settings
 USERNAME = "neo4j"
 ADMIN_CLASS = "org.neo4j.cli.AdminTool"
 START_SECONDS = 600
-STOP_SECONDS = 300
+# A server that has not stopped by then is killed, and recovers at its next start.
+STOP_SECONDS = 60
+LEAST_FREE_BYTES = 50 << 20
 OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
 
 
@@ -64,18 +66,18 @@ class LocalServer:
                     return process
         return None
 
-    def start(self) -> None:
+    def start(self) -> psutil.Process:
         """Return once the server answers, starting it if need be."""
         running = self.process()
         if running and running.pid == self._state().get("pid"):
-            return
+            return running
         with self.locked():
             # Another program may take a free port before Neo4j binds it, so try more than once.
             for _ in range(3):
                 process = self.process() or self._spawn()
                 if self._comes_up(process):
                     self._save_state(self._state() | {"pid": process.pid})
-                    return
+                    return process
                 if "already in use" not in self._log():
                     break
         raise DatabaseError(f"Neo4j did not start: see {self.log_file}, which ends '{self._log()[-200:].strip()}'.")
@@ -87,18 +89,29 @@ class LocalServer:
         with self.locked():
             return self.stop_while_locked()
 
-    def stop_while_locked(self) -> bool:
+    def stop_while_locked(self, patience: float = STOP_SECONDS) -> bool:
         process = self.process()
         if process is None:
             return False
-        self._save_state(self._state() | {"pid": 0})
-        process.terminate()
-        deadline = time.monotonic() + STOP_SECONDS
-        while _alive(process):
-            if time.monotonic() > deadline:
-                process.kill()
-            time.sleep(0.05)
+        with suppress(OSError):  # a full disk must not keep it running
+            self._save_state(self._state() | {"pid": 0})
+        deadline = time.monotonic() + patience
+        with suppress(psutil.NoSuchProcess):
+            process.terminate()
+            while _alive(process):
+                if time.monotonic() > deadline:
+                    process.kill()
+                time.sleep(0.05)
         return True
+
+    def abandon(self, failed: psutil.Process) -> None:
+        """Kill a server whose store has failed, as it would hang in stopping, unless it is replaced already."""
+        with self.locked():
+            if self.process() == failed:
+                self.stop_while_locked(patience=0)
+
+    def disk_is_full(self) -> bool:
+        return shutil.disk_usage(self.home).free < LEAST_FREE_BYTES
 
     @contextmanager
     def locked(self) -> Iterator[None]:

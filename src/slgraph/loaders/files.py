@@ -1,10 +1,8 @@
 """Open a file that may be compressed or inside an archive, within the limits on size."""
 
 import io
-import lzma
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from fnmatch import fnmatchcase
@@ -14,11 +12,9 @@ from typing import IO, Any
 from xopen import xopen
 
 from slgraph.core.errors import InputError
-from slgraph.core.limits import FILE_BYTES, LINE_CHARACTERS, UNPACKED_BYTES
+from slgraph.core.limits import FILE_BYTES, LINE_CHARACTERS, TABLE_BYTES, UNPACKED_BYTES, UNPACKED_RATIO
 from slgraph.core.progress import some
 
-DAMAGE = (EOFError, OSError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zip", ".tgz", ".tar")
 
 
@@ -39,22 +35,31 @@ def plain_name(path: Path) -> str:
 
 @contextmanager
 def open_bytes(path: Path, member: str | None = None) -> Iterator[IO[bytes]]:
-    """The unpacked content. In an archive, `member` is a pattern that must fit exactly one file's name."""
+    """The unpacked content. In an archive, `member` is a pattern that must fit exactly one file's name.
+
+    Unpacking is far quicker than parsing, so a first pass finds damage and excess before any work is spent.
+    """
     require_file(path)
-    with ExitStack() as stack:
-        try:
-            source: Any = path
-            if zipfile.is_zipfile(path):
-                archive = stack.enter_context(zipfile.ZipFile(path))
-                files = [name for name in archive.namelist() if not name.endswith("/")]
-                source = stack.enter_context(archive.open(_choose(path, files, member)))
-            elif ".tar" in path.suffixes or path.suffix == ".tgz":
-                bundle = stack.enter_context(tarfile.open(path))
-                source = bundle.extractfile(_choose(path, [m.name for m in bundle if m.isfile()], member))
-            stream = stack.enter_context(xopen(source, "rb", threads=0))
-        except (*DAMAGE, RuntimeError) as error:
-            raise _damaged(path, error) from error
-        yield io.BufferedReader(_Checked(stream, path), 1 << 20)
+    try:
+        with _unpacked(path, member) as stream:
+            size = 0
+            while chunk := stream.read(1 << 22):
+                check_unpacked_size(path, size := size + len(chunk))
+    except InputError:
+        raise
+    except PermissionError as error:
+        raise InputError(f"{path} may not be read: check its permissions.") from error
+    except Exception as error:  # each decompressor has error classes of its own
+        raise InputError(f"{path} is damaged or cut off ({error}): fetch or save it again.") from error
+    with _unpacked(path, member) as stream:
+        yield stream
+
+
+def check_unpacked_size(path: Path, size: int) -> None:
+    if size > UNPACKED_BYTES:
+        raise InputError(f"{path} unpacks to over {UNPACKED_BYTES >> 30} GB: cut it down first.")
+    if size > TABLE_BYTES and size > UNPACKED_RATIO * path.stat().st_size:
+        raise InputError(f"{path} unpacks to over {UNPACKED_RATIO} times its size: if that is right, unpack it first.")
 
 
 def text_lines(path: Path, member: str | None = None) -> Iterator[str]:
@@ -66,31 +71,20 @@ def text_lines(path: Path, member: str | None = None) -> Iterator[str]:
             yield line
 
 
-class _Checked(io.RawIOBase):
-    """Refuses a stream that unpacks without end, and names the file when it turns out damaged."""
-
-    def __init__(self, stream: IO[bytes], path: Path) -> None:
-        self._stream, self._path, self._unpacked = stream, path, 0
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        try:
-            data = self._stream.read(len(buffer))
-        except Exception as error:  # each decompressor has error classes of its own
-            raise _damaged(self._path, error) from error
-        self._unpacked += len(data)
-        if self._unpacked > UNPACKED_BYTES:
-            raise InputError(f"{self._path} unpacks to over {UNPACKED_BYTES >> 30} GB: cut it down first.")
-        buffer[: len(data)] = data
-        return len(data)
-
-
-def _damaged(path: Path, error: Exception) -> InputError:
-    if isinstance(error, PermissionError):
-        return InputError(f"{path} may not be read: check its permissions.")
-    return InputError(f"{path} is damaged or cut off ({error}): fetch or save it again.")
+@contextmanager
+def _unpacked(path: Path, member: str | None) -> Iterator[IO[bytes]]:
+    with ExitStack() as stack:
+        source: Any = path
+        if zipfile.is_zipfile(path):
+            archive = stack.enter_context(zipfile.ZipFile(path))
+            files = [name for name in archive.namelist() if not name.endswith("/")]
+            source = stack.enter_context(archive.open(_choose(path, files, member)))
+        elif ".tar" in path.suffixes or path.suffix == ".tgz":
+            bundle = stack.enter_context(tarfile.open(path))
+            for entry in bundle:  # to list a tar file is to unpack it
+                check_unpacked_size(path, entry.offset_data + entry.size)
+            source = bundle.extractfile(_choose(path, [entry.name for entry in bundle if entry.isfile()], member))
+        yield stack.enter_context(xopen(source, "rb", threads=0))
 
 
 def _choose(path: Path, files: list[str], member: str | None) -> str:

@@ -11,19 +11,20 @@ import charset_normalizer
 import clevercsv
 import numpy as np
 import pandas as pd
-import python_calamine
 from numpy.typing import NDArray
 
 from slgraph.core.errors import InputError
 from slgraph.core.limits import TABLE_BYTES
 from slgraph.core.progress import note, some
 from slgraph.loaders.columns import Column, Columns, find_column, locate
-from slgraph.loaders.files import WORKBOOK_SUFFIXES, open_bytes, require_file
+from slgraph.loaders.files import open_bytes
 from slgraph.loaders.streams import HEADER_WITHIN, Records, records
+from slgraph.loaders.workbooks import WORKBOOK_SUFFIXES, check_cells, workbook_records
 
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 SAMPLE_LINES = 60
-MOST_CELLS = 100_000_000
+# A row takes as much memory as this many cells.
+CELLS_PER_LINE = 5
 
 
 @dataclass(frozen=True)
@@ -76,13 +77,12 @@ class Table:
 def read_table(path: Path, *, member: str | None = None, sheet: str | None = None) -> Table:
     """Every row that is not blank. The header, if any, is still among them."""
     is_workbook = path.suffix.lower() in WORKBOOK_SUFFIXES
-    found = _workbook_records(path, sheet) if is_workbook else _text_records(path, member)
+    found = workbook_records(path, sheet) if is_workbook else _text_records(path, member)
     rows = {line: texts for line, fields in found if any(texts := [field.strip() for field in fields])}
     if not rows:
         raise InputError(f"{path} is empty: check the file.")
     width = max(map(len, rows.values()))
-    if width * len(rows) > MOST_CELLS:
-        raise InputError(f"{path} has over {MOST_CELLS:,} cells: cut it down first.")
+    check_cells(path, width * len(rows))
     cells = np.full((len(rows), width), "", dtype=object)
     for row, fields in zip(cells, rows.values(), strict=True):
         row[: len(fields)] = fields
@@ -107,7 +107,10 @@ def read_text(path: Path, member: str | None = None) -> str:
 
 
 def _text_records(path: Path, member: str | None) -> Records:
-    lines = io.StringIO(read_text(path, member), newline=None).readlines()
+    text = read_text(path, member)
+    # As Python objects, lines and cells take many times the room of the text, so they are counted first.
+    check_cells(path, max(map(text.count, "\t;,")) + CELLS_PER_LINE * max(map(text.count, "\n\r")))
+    lines = io.StringIO(text, newline=None).readlines()
     if lines and lines[0].strip('"').startswith("sep="):  # Excel's hint, which the sample gives too
         lines[0] = "\n"
     sample = [line[:5000].rstrip("\n") for line in lines[:1000] if line.strip() and line[0] not in "#!"]
@@ -125,22 +128,6 @@ def _text_records(path: Path, member: str | None) -> Records:
         if sum(field.count("\n") for field in fields) > HEADER_WITHIN or fields[-1].endswith("\n"):
             raise InputError(f"{path}, line {line}: a quote opens here and swallows the next rows; remove it.")
         yield line, fields
-
-
-def _workbook_records(path: Path, sheet: str | None) -> Records:
-    require_file(path)
-    try:
-        with python_calamine.CalamineWorkbook.from_path(path) as workbook:
-            sheets = [name for name in workbook.sheet_names if workbook.get_sheet_by_name(name).height]
-            if sheet is not None and sheet not in sheets:
-                raise InputError(f"{path} has no sheet '{sheet}': choose one of {some(sheets)}.")
-            if sheet is None and len(sheets) > 1:
-                raise InputError(f"{path} has the sheets {some(sheets)}: name one with the option sheet.")
-            rows = workbook.get_sheet_by_name(sheet or sheets[0]).to_python(False) if sheets else []
-    except python_calamine.CalamineError as error:
-        raise InputError(f"{path} is not a readable workbook ({error}): save it again.") from error
-    for line, row in enumerate(rows, 1):
-        yield (line, [str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell) for cell in row])
 
 
 def note_skipped(table: Table, rows: int) -> None:

@@ -23,7 +23,7 @@ def save_graphml(nodes: pd.DataFrame, edges: pd.DataFrame, path: Path) -> None:
 def _attributes(table: pd.DataFrame) -> list[dict[str, Any]]:
     """GraphML has one type per attribute, and no lists."""
     columns = {}
-    for name, column in table.convert_dtypes(convert_string=False).items():
+    for name, column in table.convert_dtypes().items():
         plain = column if column.dtype.kind in "fiub" else column.map(_text, na_action="ignore")
         columns[_text(name)] = plain.astype(object).where(column.notna(), None).tolist()
     return [

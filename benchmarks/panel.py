@@ -95,21 +95,19 @@ def on_large_panel():
 def design():
     gains = []
     for name, hidden, pairs in paralog_screens():
-        count, ends = len(pairs) // 10, pairs[["source", "target"]]
-        table = slgraph.sl_design(
-            real_graph(), list(np.unique(ends)), pairs=count, candidates=ends, hide=hidden, controls=0
-        )
-        slgraph.remove(real_graph(), table.attrs["name"])
-        chosen = pairs.merge(table, left_on=["source", "target"], right_on=["gene_a_id", "gene_b_id"])
-        tenths = [chosen, *(pairs.nlargest(count, column) for column in ("prediction_score", "sequence_identity_pct"))]
+        count, ends, tenths = len(pairs) // 10, pairs[["source", "target"]], []
+        for keep_lethal in (False, True):
+            options = {"pairs": count, "candidates": ends, "hide": hidden, "controls": 0, "keep_lethal": keep_lethal}
+            table = slgraph.sl_design(real_graph(), list(np.unique(ends)), **options)
+            slgraph.remove(real_graph(), table.attrs["name"])
+            tenths.append(pairs.merge(table, left_on=["source", "target"], right_on=["gene_a_id", "gene_b_id"]))
+        tenths += [pairs.nlargest(count, column) for column in ("prediction_score", "sequence_identity_pct")]
         gains.append([own["hit"].mean() / pairs["hit"].mean() for own in tenths])
-        yield Result(
-            f"Hit rate of the designed tenth of {name}, over the library's",
-            f"{gains[-1][0]:.2f}",
-            "De Kegel {:.2f}; identity {:.2f}".format(*gains[-1][1:]),
-        )
-    ours, peer, identity = np.mean(gains, axis=0)
-    yield at_least("Their mean", ours, f"De Kegel {peer:.2f}; identity {identity:.2f}", 4.5)
+        beside = "with `--keep-lethal` {:.2f}; De Kegel {:.2f}; identity {:.2f}".format(*gains[-1][1:])
+        yield Result(f"Hit rate of the designed tenth of {name}, over the library's", f"{gains[-1][0]:.2f}", beside)
+    ours, unfiltered, peer, identity = np.mean(gains, axis=0)
+    yield at_least("Their mean", ours, "the library 1", 4.5)
+    yield at_least("The same with `--keep-lethal`", unfiltered, f"De Kegel {peer:.2f}; identity {identity:.2f}", 4.5)
 
 
 MEASURES = [against_statsmodels, known_targets, shuffled, large_panel, design]

@@ -42,12 +42,25 @@ def test_posteriors_equal_summing_over_every_state(seed, soft, choices, enumerat
     joint = np.array([0.7, *(0.3 * weights)])[states].prod(axis=1) * ((1 - miss) * if_hit + miss * if_not).prod(axis=1)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(noisy_or, "MOST_ENUMERATED", enumerated)
+        patch.setattr(noisy_or, "FADING_HITS", 1)
         found = posterior(
             sparse.csr_array(members * 1.0),
             if_hit if soft else np.where(hits, np.inf, 0),
             Parameters(theta, weights, 0.3, 0.15),
         )
     np.testing.assert_allclose(found, joint @ (states > 0) / joint.sum(), atol=0.01)
+
+
+def test_chains_cross_between_one_large_module_and_its_many_parts():
+    members = sets([range(120), *(range(start, start + 20) for start in range(0, 120, 20))], 120)
+    hits = np.where(np.arange(120) % 20 < 13, np.inf, 0)
+    network, parameters = Network(members, hits), Parameters(np.array([[0.5], *[[0.63]] * 6]), np.ones(1), 0.3, 0.02)
+    exact = network.posterior(parameters, np.random.default_rng(0)).states
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(noisy_or, "MOST_ENUMERATED", 1)
+        sampled = network.posterior(parameters, np.random.default_rng(0)).states
+    assert 0.1 < exact[0] < 0.9
+    np.testing.assert_allclose(sampled, exact, atol=0.04)
 
 
 def planted():

@@ -84,3 +84,5 @@ def test_an_unknown_line_and_too_many_pairs(human_graph, caplog):
     design = slgraph.sl_design(human_graph, "HSIM1", pairs=5, candidates=candidates, controls=0)
     assert pairs_of(design) == {("HSIM1", "HSIM100")}
     assert "Only 1 of the 5 pairs" in caplog.text
+    design = slgraph.sl_design(human_graph, "HSIM1", pairs=5, candidates=candidates, controls=0, keep_lethal=True)
+    assert pairs_of(design) == {("HSIM1", "HSIM100"), ("HSIM1", "HSIM400")}

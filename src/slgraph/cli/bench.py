@@ -50,6 +50,7 @@ def design(
     candidates: Annotated[Path | None, typer.Option(help="Pick among these pairs only.")] = None,
     cap: Annotated[int | None, typer.Option(help="The most pairs that one gene may be in.")] = None,
     controls: Annotated[int | None, typer.Option(help="How many of each kind; by default 5%, at least 5.")] = None,
+    keep_lethal: Annotated[bool, typer.Option("--keep-lethal", help="Admit genes that are lethal alone.")] = False,
     hide: Annotated[Path | None, typer.Option(help="Pairs to treat as never tested or reported.")] = None,
     name: Annotated[str | None, typer.Option(help="The name to store the design under.")] = None,
     seed: Seed = 0,
@@ -57,7 +58,7 @@ def design(
     """Pick the pairs for a combinatorial screen, with controls, and freeze their scores."""
     return slgraph.sl_design(
         graph, genes, pairs=pairs, organism=organism, cell_line=cell_line, candidates=candidates, cap=cap,
-        controls=controls, hide=hide, name=name, seed=seed,
+        controls=controls, keep_lethal=keep_lethal, hide=hide, name=name, seed=seed,
     )  # fmt: skip
 
 

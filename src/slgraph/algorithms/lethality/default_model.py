@@ -79,7 +79,7 @@ def fit_default(features: FeatureSet, labels: Labels, genes: Ints, rng: np.rando
         values = np.array(model._columns(features.with_labels(untested).values(*key_pairs(keys))))
         is_paralog = values[names.index("paralog")] > 0 if "paralog" in names else np.zeros(len(keys), bool)
         paralogs = fit_tested(values[:, is_paralog], names, PARALOG_SCORES, tested[is_paralog])
-        others = fit_tested(values[:, ~is_paralog], names, OTHER_SCORES, tested[~is_paralog])
+        others = fit_tested(values[:, ~is_paralog], names, OTHER_SCORES, tested[~is_paralog], by_size=True)
     if paralogs is None and others is None:
         if not enough:
             raise MissingDataError(

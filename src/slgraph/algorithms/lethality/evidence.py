@@ -37,7 +37,7 @@ class Evidence:
     domains: sparse.csr_array = field(default_factory=_absent)
     # Domains by domains.
     domain_pairs: sparse.csr_array = field(default_factory=_absent)
-    # Genes by genes: how many lethal pairs their yeast orthologs form.
+    # Genes by genes: 1 where their yeast orthologs form a lethal pair.
     conserved: sparse.csr_array = field(default_factory=_absent)
     # Unit rows whose inner products are correlations.
     expression: Floats | None = None

@@ -171,7 +171,7 @@ FEATURES = [
     _cosine("coessential", "shared co-essential modules"),
     _correlation("co_essentiality", "correlation of gene effects across cell lines", "further", "gene_effect"),
     _looked_up("identity", "sequence identity", "further", "identity"),
-    _looked_up("conserved", "SL pairs among their yeast orthologs", "further", "conserved"),
+    _looked_up("conserved", "an SL pair among their yeast orthologs", "further", "conserved"),
     *_count("go_terms", "number of GO terms", "further", "annotations"),
     *_count("pathways", "number of pathways", "further", "pathways"),
     *_percentile("loeuf", "tolerance of loss in people (percentile)"),

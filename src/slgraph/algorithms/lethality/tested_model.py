@@ -47,11 +47,17 @@ class Linear(Stored):
 
 
 def fit_tested(
-    values: Floats, names: Sequence[str], scores: Sequence[Sequence[str]], tested: pd.DataFrame
+    values: Floats,
+    names: Sequence[str],
+    scores: Sequence[Sequence[str]],
+    tested: pd.DataFrame,
+    *,
+    by_size: bool = False,
 ) -> Linear | None:
     """`values` has a row per name and a column per row of `tested`. None if there are too few hits.
 
-    Each study has its own intercept. The model's is the median of those.
+    Each study has its own intercept. The model's is the median of those or, `by_size`, their mean over pairs: outside
+    paralogs, a small library is picked by hand and hits far more often than an unpicked pair would.
     """
     counts = tested.groupby("study")["hit"].transform
     usable = (np.minimum(counts("sum"), counts("size") - counts("sum")) >= LEAST_HITS).to_numpy()
@@ -67,7 +73,8 @@ def fit_tested(
     weights = weights if weights.any() else np.full(len(weights), PRIOR_WEIGHT)
     # Shrinkage flattens the odds. One free slope restores their scale and leaves the ranking as it is.
     slope, intercepts = _logistic((x @ weights)[:, None], hits, studies, 1e-3, least=0.5)
-    return Linear(slope[0] * weights @ sums, usual, float(np.median(intercepts)))
+    base = intercepts[studies].mean() if by_size else np.median(intercepts)
+    return Linear(slope[0] * weights @ sums, usual, float(base))
 
 
 def _choose_penalty(x: Floats, hits: Flags, studies: Ints, keys: Ints) -> float:

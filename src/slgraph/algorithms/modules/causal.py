@@ -75,8 +75,8 @@ def fit(
     if settings.local:
         found = Posterior(network.alone(parameters), np.zeros(len(candidates)), 0)
     else:
-        affordable = int(np.clip(MOST_WORK // max(network.modules.nnz, 1), 8 * QUICK_SWEEPS, MOST_SWEEPS))
-        found = network.posterior(parameters, rng, most_sweeps=QUICK_SWEEPS if settings.quick else affordable)
+        sweeps = QUICK_SWEEPS if settings.quick else _affordable_sweeps(network)
+        found = network.posterior(parameters, rng, most_sweeps=sweeps)
     on = found.states.sum(axis=1)
     penetrances = np.divide(
         (found.states * parameters.penetrances).sum(axis=1), on, out=np.full(len(on), np.nan), where=on > 0
@@ -101,6 +101,10 @@ def likelihood_ratios(p_values: Floats) -> Floats:
     # Above a = 0.3, "true" p-values would look so like uniform ones that every gene could be a hit.
     _, a = optimize.minimize(loss, [0.05, 0.15], bounds=[(1e-4, 0.9), (0.01, 0.3)]).x
     return np.asarray(np.minimum(a * np.exp((a - 1) * logs), 1e12))
+
+
+def _affordable_sweeps(network: Network) -> int:
+    return int(np.clip(MOST_WORK // max(network.modules.nnz, 1), 8 * QUICK_SWEEPS, MOST_SWEEPS))
 
 
 def _first_guess(candidates: sparse.csr_array, hits: Flags, settings: Settings) -> Parameters:
@@ -135,9 +139,12 @@ def _estimate(
                 )
             )
         else:
-            states, p_other, caused = network.sample(
-                parameters, state, SWEEPS_PER_ROUND, int(rng.integers(2**31)), chances
-            )
+            sweeps, doubts = SWEEPS_PER_ROUND, None
+            if step >= ROUNDS // 2 - 2 and not settings.quick:  # noise in the parameters would move every posterior
+                sweeps *= int(np.clip(_affordable_sweeps(network) // 2500, 1, 16))
+                doubts = chances * (1 - chances.clip(max=1)) + 1e-3
+            seed = int(rng.integers(2**31))
+            states, p_other, caused = network.sample(parameters, state, sweeps, seed, chances, doubts)
             chances = np.maximum(states.sum(axis=1), chances / 10)
         share = 1 / max(step - ROUNDS // 2 + 1, 1)
         new = [states, np.array(p_other), caused]

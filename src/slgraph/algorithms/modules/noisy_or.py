@@ -11,13 +11,15 @@ from scipy import sparse, special
 from scipy.sparse import csgraph
 
 from slgraph.algorithms.blocks import compact
-from slgraph.algorithms.compiled import kernel, reordering_kernel
+from slgraph.algorithms.modules.gibbs import Moves, run_chain
 from slgraph.core.arrays import Floats, Ints, row_sizes
 from slgraph.core.parallel import parallel_map
 
 CHAINS = 4
 SWAP_PARTNERS = 4
 MOST_ENUMERATED = 300_000
+# A module with fewer hits than this switches often enough without fading.
+FADING_HITS = 20
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Network:
         self.genes, self.size = len(ratios), modules.shape[0]
         shared = sparse.csr_array(self.modules @ self.modules.T)
         self.components = csgraph.connected_components(shared, directed=False)[1] if self.size else np.zeros(0, int)
-        self._swaps = _swap_pairs(shared)
+        self._swaps, self._shared = _swap_pairs(shared), sparse.coo_array(shared)
 
     def alone(self, parameters: Parameters) -> Floats:
         """The local model: each module as if there were no other."""
@@ -64,19 +66,20 @@ class Network:
         return np.asarray(special.softmax(odds, axis=1)[:, 1:])
 
     def sample(
-        self, parameters: Parameters, state: Ints, sweeps: int, seed: int, chances: Floats
+        self, parameters: Parameters, state: Ints, sweeps: int, seed: int, chances: Floats, doubts: Floats | None = None
     ) -> tuple[Floats, float, Floats]:
         """Advance one chain in place. Return mean `states`, the share of genes hit by other causes, and hits caused.
 
         `chances` are rough posteriors: an unlikely module is visited less often, and one with NaN never.
-        `sweeps` must be a multiple of 16.
+        A large module fades in or out as often as its `doubts` are great. `sweeps` must be a multiple of 16.
         """
-        among = np.flatnonzero(np.isfinite(chances))
-        periods = np.select([chances < 0.002, chances < 0.02], [16, 4], 1)
-        swaps = self._swaps[np.isfinite(chances[self._swaps[:, 0]])]
-        states, others, caused = _gibbs(
-            self.modules.indptr, self.modules.indices, self.c, np.ascontiguousarray(parameters.penetrances),
-            self._log_priors(parameters), parameters.p_other, state, among, periods, swaps, sweeps, seed,
+        moves = Moves(
+            np.flatnonzero(np.isfinite(chances)), np.select([chances < 0.002, chances < 0.02], [16, 4], 1),
+            self._swaps[np.isfinite(chances[self._swaps[:, 0]])], *self._fades(chances, doubts),
+        )  # fmt: skip
+        states, others, caused = run_chain(
+            self.modules.indptr, self.modules.indices, self.c, self.misses, parameters.penetrances.copy(),
+            self._log_priors(parameters), parameters.p_other, state, moves, sweeps, seed,
         )  # fmt: skip
         outside = (parameters.p_other / (1 - (1 - parameters.p_other) * self.c_outside)).sum()
         return states, (others + outside) / self.genes, caused
@@ -106,17 +109,29 @@ class Network:
         )
         while len(among) and sweeps < most_sweeps:
             jobs = [(chain, length, int(rng.integers(2**31))) for chain in chains]
-            advanced = list(parallel_map(_advance, (self, parameters, chances), jobs, "Sampling", brief=True))
+            shared = (self, parameters, chances, errors**2 + 1e-7)
+            advanced = list(parallel_map(_advance, shared, jobs, "Sampling", brief=True))
             chains = [chain for chain, _ in advanced]
             blocks.append(np.array([means for _, means in advanced]))
-            if len(blocks) == 1:  # the burn-in
-                chances[among] = blocks[0].sum(axis=2).max(axis=0)[among]
+            # The first block is the burn-in, and shows which modules are worth the visits.
+            seen = blocks[-1].sum(axis=2).max(axis=0)[among]
+            chances[among] = seen if len(blocks) == 1 else np.maximum(0.9 * chances[among], seen)
             sweeps += CHAINS * length
             if len(blocks) > 1:
                 states[among], errors[among] = (part[among] for part in _pooled(np.array(blocks[1:])))
                 if len(blocks) > 4 and (errors * (states.sum(axis=1) > 0.3)).max() < error:
                     break
         return Posterior(states, errors, sweeps)
+
+    def _fades(self, chances: Floats, doubts: Floats | None) -> tuple[Floats, Ints, Ints]:
+        """A module's rivals are the likely ones that overlap it, and those whose hits are mostly its own."""
+        shared, hits = self._shared, row_sizes(self.modules)
+        fading = np.where((hits >= FADING_HITS) & np.isfinite(chances), 0.0 if doubts is None else doubts, 0)
+        inside = shared.data / hits[shared.col]
+        chosen = (fading[shared.row] > 0) & (shared.row != shared.col)
+        chosen &= ((inside > 0.5) & (chances[shared.col] > 1e-4)) | ((inside > 0.15) & (chances[shared.col] > 0.02))
+        starts = shared.row[chosen].searchsorted(np.arange(self.size + 1))
+        return fading / (fading.sum() or 1), starts, shared.col[chosen].astype(np.int64)
 
     def _log_priors(self, parameters: Parameters) -> Floats:
         log_odds = special.logit(parameters.prior) + np.log(parameters.weights)
@@ -143,10 +158,10 @@ def _pooled(blocks: Floats) -> tuple[Floats, Floats]:
     return blocks.mean(axis=(0, 1)), np.maximum(between_chains, between_blocks)
 
 
-def _advance(shared: tuple[Network, Parameters, Floats], job: tuple[Ints, int, int]) -> tuple[Ints, Floats]:
-    (network, parameters, chances), (state, sweeps, seed) = shared, job
+def _advance(shared: tuple[Network, Parameters, Floats, Floats], job: tuple[Ints, int, int]) -> tuple[Ints, Floats]:
+    (network, parameters, chances, doubts), (state, sweeps, seed) = shared, job
     state = state.copy()
-    return state, network.sample(parameters, state, sweeps, seed, chances)[0]
+    return state, network.sample(parameters, state, sweeps, seed, chances, doubts)[0]
 
 
 def _swap_pairs(shared: sparse.csr_array) -> Ints:
@@ -157,93 +172,3 @@ def _swap_pairs(shared: sparse.csr_array) -> Ints:
     place = np.arange(len(order)) - cells.row[order].searchsorted(cells.row[order])
     chosen = order[(place < SWAP_PARTNERS) & (overlap[order] > 0.2)]
     return np.unique(np.sort(np.column_stack([cells.row[chosen], cells.col[chosen]]), axis=1), axis=0).astype(np.int64)
-
-
-@kernel
-def _gibbs(
-    starts: Ints, genes: Ints, c: Floats, theta: Floats, log_priors: Floats, p_other: float, state: Ints,
-    among: Ints, periods: Ints, swaps: Ints, sweeps: int, seed: int,
-) -> tuple[Floats, float, Floats]:  # fmt: skip
-    """`state` is each module's penetrance column, or -1 for off. Conditional chances are averaged, not draws."""
-    np.random.seed(seed)
-    states, caused, others = np.zeros(theta.shape), np.zeros(len(theta)), 0.0
-    odds, rival = np.empty(theta.shape[1]), np.empty(theta.shape[1])
-    # `failing` is c times the chance that every cause of the gene fails, and `gains` is its odds.
-    failing, gains = np.empty(len(c)), np.empty(len(c))
-    for sweep in range(sweeps):
-        for g in range(len(c)):  # afresh, so that rounding cannot build up
-            failing[g] = c[g] * (1 - p_other)
-            gains[g] = failing[g] / (1 - failing[g])
-        for j in among:
-            if state[j] >= 0:
-                _scale(failing, gains, genes[starts[j] : starts[j + 1]], 1 - theta[j, state[j]])
-        for j in among:
-            if (sweep + 1) & (periods[j] - 1):
-                continue
-            own = genes[starts[j] : starts[j + 1]]
-            if state[j] >= 0:
-                _scale(failing, gains, own, 1 / (1 - theta[j, state[j]]))
-            on = 1 / (1 + np.exp(-_weigh(gains, own, theta[j], log_priors[j], odds)))
-            for k in range(len(odds)):
-                states[j, k] += periods[j] * on * odds[k]
-            if len(odds) == 1:
-                for g in own:
-                    caused[j] += periods[j] * on * theta[j, 0] / (1 - failing[g] * (1 - theta[j, 0]))
-            state[j] = _draw(odds) if np.random.random() < on else -1
-            if state[j] >= 0:
-                _scale(failing, gains, own, 1 - theta[j, state[j]])
-        for s in range(sweep & 1, len(swaps), 2):
-            # Where exactly one of two overlapping modules is on, choose again which.
-            j, other = (swaps[s, 0], swaps[s, 1]) if state[swaps[s, 0]] >= 0 else (swaps[s, 1], swaps[s, 0])
-            if state[j] >= 0 > state[other]:
-                own, theirs = genes[starts[j] : starts[j + 1]], genes[starts[other] : starts[other + 1]]
-                _scale(failing, gains, own, 1 / (1 - theta[j, state[j]]))
-                lead = _weigh(gains, theirs, theta[other], log_priors[other], rival) - _weigh(
-                    gains, own, theta[j], log_priors[j], odds
-                )
-                if np.random.random() < 1 / (1 + np.exp(-lead)):
-                    state[j], state[other], j, own = -1, _draw(rival), other, theirs
-                else:
-                    state[j] = _draw(odds)
-                _scale(failing, gains, own, 1 - theta[j, state[j]])
-        for g in range(len(c)):
-            others += p_other * (1 + gains[g])
-    return states / sweeps, others / sweeps, caused / sweeps
-
-
-@kernel
-def _scale(failing: Floats, gains: Floats, genes: Ints, factor: float) -> None:
-    for g in genes:
-        failing[g] *= factor
-        gains[g] = failing[g] / (1 - failing[g])
-
-
-@reordering_kernel
-def _weigh(gains: Floats, genes: Ints, theta: Floats, log_priors: Floats, odds: Floats) -> float:
-    """The log-odds of a module being on, given the others. `odds` receives the shares of its penetrances."""
-    best = -1e300
-    for k in range(len(theta)):
-        total, penetrance = log_priors[k], theta[k]
-        for start in range(0, len(genes), 48):  # short enough for a product to stay in range
-            product = 1.0
-            for p in range(start, min(start + 48, len(genes))):
-                product *= 1 + penetrance * gains[np.uint32(genes[p])]
-            total += np.log(product)
-        odds[k], best = total, max(best, total)
-    total = 0.0
-    for k in range(len(theta)):
-        odds[k] = np.exp(odds[k] - best) if odds[k] > best - 25 else 0.0
-        total += odds[k]
-    for k in range(len(theta)):
-        odds[k] /= total
-    return float(best + np.log(total))
-
-
-@kernel
-def _draw(chances: Floats) -> int:
-    left = np.random.random()
-    for k in range(len(chances)):
-        left -= chances[k]
-        if left < 0:
-            return k
-    return int(np.argmax(chances))

@@ -46,17 +46,18 @@ class _Pulled:
 def sl_design(
     graph: Graph, genes: GeneList, *, pairs: int, organism: str | None = None, cell_line: str | None = None,
     candidates: PairList | None = None, cap: int | None = None, controls: int | None = None,
-    hide: PairList | None = None, name: str | None = None, seed: int = 0,
+    keep_lethal: bool = False, hide: PairList | None = None, name: str | None = None, seed: int = 0,
 ) -> pd.DataFrame:  # fmt: skip
     """The best `pairs` untested pairs that hold one of `genes`, then `controls` positive and negative ones each.
 
     `genes` is a file, a list, or names joined by commas. No gene is in more than `cap` candidate pairs: by
     default 5, or for `genes` twice their even share. The pairs in `hide` count as never tested or reported.
+    `keep_lethal` admits genes that are lethal alone, as suits a partial knock-down.
     The design is stored as a run, whose name is in `attrs["name"]`.
     """
     if pairs < 1 or (cap is not None and cap < 1) or (controls is not None and controls < 0):
         raise InputError("--pairs and --cap must be at least 1, and --controls at least 0.")
-    pulled = pull(graph, lambda context: _pull(context, genes, organism, cell_line, candidates, hide))
+    pulled = pull(graph, lambda context: _pull(context, genes, organism, cell_line, keep_lethal, candidates, hide))
     evidence, all_genes = pulled.inputs.evidence, pulled.inputs.genes
     model, features = pulled.run.obtain(graph, pulled.inputs, hidden=pulled.hidden)
     eligible = np.flatnonzero(pulled.obstacles == "")
@@ -107,10 +108,15 @@ def sl_design(
 
 
 def _pull(
-    context: Context, genes: GeneList, organism: str | None, cell_line: str | None, *lists: PairList | None
+    context: Context,
+    genes: GeneList,
+    organism: str | None,
+    cell_line: str | None,
+    keep_lethal: bool,
+    *lists: PairList | None,
 ) -> _Pulled:
     species, anchors = named_genes(context, genes, organism or ("human" if cell_line else None))
-    positions, in_line = context.genes(species), obstacles(context, species, cell_line)
+    positions, in_line = context.genes(species), obstacles(context, species, cell_line, keep_lethal)
     candidates, hidden = (
         None if given is None else listed_keys(read_pairs(given, context.known(), species), positions)
         for given in lists

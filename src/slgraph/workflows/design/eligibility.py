@@ -13,7 +13,7 @@ from slgraph.workflows.screens.screen import essential_genes
 EXPRESSED, LETHAL = 1.0, -1.0
 
 
-def obstacles(context: Context, organism: str, cell_line: str | None) -> NDArray[np.str_]:
+def obstacles(context: Context, organism: str, cell_line: str | None, keep_lethal: bool) -> NDArray[np.str_]:
     """For each gene, what keeps it out of a library, or an empty string."""
     genes = context.genes(organism)
     reasons = {"not protein-coding": ~genes.coding, "lethal alone": essential_genes(context, organism)}
@@ -28,6 +28,7 @@ def obstacles(context: Context, organism: str, cell_line: str | None) -> NDArray
             reasons[f"of unknown expression in {name}"] = levels.mean().isna().to_numpy()
         if len(effects := _in_line(context, organism, "gene-effect", lines, line)):
             reasons[f"lethal alone in {name}"] = (effects.min() <= LETHAL).to_numpy()
+    reasons = {reason: marked for reason, marked in reasons.items() if not (keep_lethal and "lethal" in reason)}
     return np.select(list(reasons.values()), list(reasons), "")
 
 

@@ -132,7 +132,7 @@ def _evidence(context: Context, organism: str) -> Evidence:
     ):
         orthologs = pull_orthologs(context, organism, "yeast")
         in_yeast = Labels(reported_pairs(context, "yeast")).network(orthologs.shape[1]).astype(bool)
-        evidence.conserved = sparse.csr_array(orthologs @ in_yeast @ orthologs.T)
+        evidence.conserved = sparse.csr_array(orthologs @ in_yeast @ orthologs.T).sign()
     _add_measurements(context, organism, evidence)
     essential = np.fmax(lethal_alone, pull_phenotype(context, organism, "common essential"))
     if (essential == 1).any():

@@ -4,7 +4,7 @@ import argparse
 import logging
 from importlib import import_module
 
-PARTS = ("similarity", "store", "metasl", "lethality", "screens", "modules", "panel", "scaling", "faults")
+PARTS = ("similarity", "store", "metasl", "lethality", "screens", "modules", "panel", "scaling")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("parts", nargs="*", default=PARTS, help=f"of {', '.join(PARTS)}; PART.NAME is one measurement")
@@ -12,7 +12,8 @@ logging.getLogger("slgraph").setLevel(logging.ERROR)
 for part in parser.parse_args().parts:
     name, _, only = part.partition(".")
     module = import_module(f"benchmarks.{name}")
-    print(f"\n## {part}\n\n| Measure | slgraph | Beside it | Target | Met |\n|---|---|---|---|---|", flush=True)
+    header = " | ".join(getattr(module, "HEADER", ("Measure", "slgraph", "Beside it", "Target", "Met")))
+    print(f"\n## {part}\n\n| {header} |\n|---|---|---|---|---|", flush=True)
     for measure in [getattr(module, only)] if only else module.MEASURES:
         for result in measure():
             print("|", " | ".join([*result[:4], {True: "yes", False: "**no**", None: ""}[result.met]]), "|", flush=True)

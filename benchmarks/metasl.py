@@ -124,7 +124,7 @@ def transfer():
         "found",
         ("RAD54B", "FEN1") in pairs.index,
     )
-    ranked = pairs.loc["EGFR"].assign(place=lambda rows: np.arange(len(rows)) + 1)
+    ranked = pairs.query("gene_a == 'EGFR'").droplevel(0).assign(place=lambda rows: np.arange(len(rows)) + 1)
     for partner in EGFR_PARTNERS:
         row = ranked.loc[partner] if partner in ranked.index else None
         found = (

@@ -1,4 +1,6 @@
-"""Writing and pulling a network against py2neo, and loading the largest files."""
+"""Writing and pulling a network against py2neo, loading the largest files, and starting up."""
+
+import statistics
 
 import numpy as np
 import pandas as pd
@@ -7,13 +9,19 @@ from py2neo import bulk
 from scipy import sparse
 
 import slgraph
-from benchmarks.common import DATA, Result, at_most, faster, recipe, scratch_home, timed
-from benchmarks.processes import command
+from benchmarks.common import DATA, HOME, Result, at_most, faster, real_graph, recipe, scratch_home, timed
+from benchmarks.processes import command, measured
 from slgraph.core.facts import Facts
 from slgraph.graph import writer
 from slgraph.simulate import providers
 from slgraph.simulate.world import World
 from slgraph.workflows.context import pull
+
+BARE_SCRIPT = """
+import sys, neo4j
+with neo4j.GraphDatabase.driver(sys.argv[1], auth=("neo4j", open(sys.argv[2]).read().strip())) as driver:
+    print(driver.execute_query(sys.argv[3], gene="SMARCA4", organism="human", top=50, database_="neo4j").records)
+"""
 
 
 def against_py2neo():
@@ -92,8 +100,18 @@ def large_files():
             yield at_most(f"Peak memory to load {what} (simulated)", peak, f"in {took:.0f} s", 3, "GB")
 
 
+def start_up():
+    graph = real_graph()
+    slgraph.sl_predict(graph, organism="human")
+    bare = ("-c", BARE_SCRIPT, graph.uri, graph.server.password_file, slgraph.query_text("partners"))
+    rounds = [(command(HOME, "--help"), command(HOME, "partners", "SMARCA4"), measured(*bare)) for _ in range(15)]
+    usage, ours, theirs = (statistics.median(took for took, _ in own) for own in zip(*rounds, strict=True))
+    yield at_most("`slgraph --help`", usage, "", 0.3, "s")
+    yield at_most("`slgraph partners`, over a bare script", ours / theirs, f"{ours:.2f} s against {theirs:.2f} s", 1.5)
+
+
 def _py2neo(graph):
     return py2neo.Graph(graph.uri, auth=("neo4j", graph.server.password))
 
 
-MEASURES = [against_py2neo, recipes, large_files]
+MEASURES = [against_py2neo, recipes, large_files, start_up]

@@ -66,7 +66,7 @@ def test_a_design_is_frozen_validated_and_then_learnt_from(human_graph, tmp_path
         slgraph.sl_validate(human_graph)
     hit = (design["role"] == "positive control") | (design["rank"].fillna(99) <= chosen["rank"].iloc[7])
     design.assign(z=np.where(hit, -5, 0))[["gene_b", "gene_a", "z"]].to_csv(tmp_path / "outcome.csv", index=False)
-    slgraph.add(human_graph, "pair-screen", tmp_path / "outcome.csv", options={"scores": "z", "cutoff": -3})
+    slgraph.add(human_graph, "pair-screen", tmp_path / "outcome.csv", organism="human", options={"cutoff": -3})
     summary = slgraph.sl_validate(human_graph).set_index("role")
     assert summary["hits"].to_dict() == {"candidate": 8, "negative control": 0, "positive control": 5, "all": 13}
     assert summary["auroc"]["candidate"] == 1

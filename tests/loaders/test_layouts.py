@@ -157,6 +157,8 @@ def test_replicates_reagents_controls_and_both_tails(read):
     [
         ("screen", "gene,a,b\nATM,1,2\nATR,3,4\n", {}, "--score"),
         ("screen", "gene,z\nATM,1\nATR,3\n", {}, "--direction"),
+        ("screen", "gene,z\nATM,\u22121.5\nATR,\u20133\n", {}, "--direction"),
+        ("screen", "gene,z\nATM,(1.5)\nATR,3-\n", {}, "line 2"),
         ("screen", "Gene~sgRNA~x|beta~y|beta\nATM~3~1~2\n", {}, "conditions x, y"),
         ("screen", "gene,z\nATM,1\nATR,3\n", {"score": "lfc"}, "no column 'lfc'"),
         ("pairs", "ATM,ATR\n", {}, "needs the option relation"),

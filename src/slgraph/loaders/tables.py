@@ -21,7 +21,7 @@ from slgraph.loaders.files import open_bytes
 from slgraph.loaders.streams import HEADER_WITHIN, Records, records
 from slgraph.loaders.workbooks import WORKBOOK_SUFFIXES, check_cells, workbook_records
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le"]
 SAMPLE_LINES = 60
 # A row takes as much memory as this many cells.
 CELLS_PER_LINE = 5
@@ -100,7 +100,9 @@ def read_text(path: Path, member: str | None = None) -> str:
         data = stream.read(TABLE_BYTES + 1)
     if len(data) > TABLE_BYTES:
         raise InputError(f"{path} unpacks to over {TABLE_BYTES >> 20} MB, the limit for a table: cut it down.")
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=100)
+    # A table is no prose, so the library's ranking by language would take some UTF-8 for cp1252.
+    decoded = min(readings, key=lambda own: ("\0" in str(own), ENCODINGS.index(own.encoding)), default=None)
     if decoded is None or "\0" in (text := str(decoded)):
         raise InputError(f"{path} is neither text nor a workbook: save it as CSV, TSV or .xlsx.")
     return text.removeprefix("\ufeff")

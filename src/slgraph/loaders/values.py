@@ -14,6 +14,7 @@ from slgraph.core.errors import InputError
 MISSING = ("", "-", ".", "?", "na", "n/a", "n.a.", "nan", "nd", "n.d.", "null", "none", "#n/a", "#div/0!", "#num!")
 YES = ("1", "1.0", "true", "t", "yes", "y", "hit", "x", "+")
 NO = ("0", "0.0", "false", "f", "no", "n")
+MINUS = "[\u2212\u2013]"
 NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf|infinity)"
 COMMA_GROUPS = r"[-+]?[1-9]\d{0,2}(?:,\d{3})+"
 POINT_GROUPS = r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+"
@@ -21,7 +22,9 @@ POINT_GROUPS = r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+"
 
 def looks_numeric(cells: Sequence[str]) -> bool:
     text = pd.Series(cells, dtype="str").str.lower()
-    text = text[~text.isin(MISSING)].str.replace("\u2212", "-").str.replace(r"[,.' \u00a0%]", "", regex=True)
+    text = text[~text.isin(MISSING)].str.replace(MINUS, "-", regex=True).str.replace("[,.' \u00a0%]", "", regex=True)
+    # Accountants' negatives are refused when parsed, which is safer than passing the column over as text.
+    text = text.str.strip("()-")
     return bool(len(text) and text.str.fullmatch(NUMBER).mean() > 0.8)
 
 
@@ -33,7 +36,7 @@ def parse_numbers(path: Path, cells: pd.Series, decimal: str | None = None) -> F
             return np.array(pc.cast(plain, pa.float64()).to_numpy(zero_copy_only=False))
         except pa.ArrowInvalid:
             pass
-    text = cells.str.lower().str.replace("\u2212", "-").str.replace("[' \u00a0\u202f]", "", regex=True)
+    text = cells.str.lower().str.replace(MINUS, "-", regex=True).str.replace("[' \u00a0\u202f]", "", regex=True)
     text = text.mask(text.isin(MISSING), "nan")
     if (decimal or _decimal_mark(path, text)) == ",":
         grouped = text.str.fullmatch(POINT_GROUPS + r"(?:,\d+)?")

@@ -4,7 +4,6 @@ import re
 
 import genesets
 import numpy as np
-from scipy import sparse
 
 import slgraph
 from benchmarks.common import DATA, Result, at_least, at_most, faster, real_graph, timed
@@ -130,17 +129,13 @@ def simulation(repeats=10):
                 lethal, hits = rng.permutation(count) < 0.24 * count, np.zeros(pool, bool)
                 for module in np.flatnonzero(lethal):
                     hits[members[module][: round(scale * rng.choice(penetrances) * len(members[module]))]] = True
-                fit = _fit(sparse.csr_array(modules), hits, quick=True)
+                fits = [_fit(modules, hits, quick=True, **own) for own in ({"method": "em", "prior": 0.5}, {})]
                 # Modules that fail the filter rank below the others, by their p-values.
-                areas.append(
-                    [
-                        validation.areas(own, lethal)
-                        for own in (fit.posterior - fit.p_value * (fit.leader < 0), -fit.p_value)
-                    ]
-                )
-            ours, plain = np.mean(areas, axis=0)
-            what = f"Simulated, {count:,} complexes at {scale:g} of the penetrance: AUC, partial AUC"
-            yield Result(what, f"{ours[0]:.3f}, {ours[1]:.3f}", f"hypergeometric {plain[0]:.3f}, {plain[1]:.3f}")
+                scores = [fit.posterior - fit.p_value * (fit.leader < 0) for fit in fits]
+                areas.append([validation.areas(own, lethal)[1] for own in (*scores, -fits[0].p_value)])
+            thesis, default, plain = np.mean(areas, axis=0)
+            what = f"Simulated: partial AUC on {count:,} complexes at {scale:g} of the penetrance"
+            yield Result(what, f"{default:.3f}; the thesis's way {thesis:.3f}", f"hypergeometric {plain:.3f}")
 
 
 MEASURES = [thesis_table, cross_validation, stability, random_lists, simulation]

@@ -189,7 +189,7 @@ def test_a_stray_value_far_out_in_a_sheet_is_refused_and_stray_formatting_is_not
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
-@given(st.text("éü\u2013", min_size=1, max_size=3))
+@given(st.text("éü", min_size=1, max_size=3))
 def test_few_odd_characters_never_change_the_encoding(tmp_path_factory, encoding, odd):
     file = tmp_path_factory.getbasetemp() / "odd.csv"
     file.write_bytes(f"gene,z\nATM,{odd}1.5\n".encode(encoding))

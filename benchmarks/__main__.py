@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import sys
 from importlib import import_module
 
 PARTS = ("similarity", "store", "metasl", "lethality", "screens", "modules", "panel", "scaling")
@@ -15,5 +16,6 @@ for part in parser.parse_args().parts:
     header = " | ".join(getattr(module, "HEADER", ("Measure", "slgraph", "Beside it", "Target", "Met")))
     print(f"\n## {part}\n\n| {header} |\n|---|---|---|---|---|", flush=True)
     for measure in [getattr(module, only)] if only else module.MEASURES:
+        print(f"Measuring {name}.{measure.__name__}", file=sys.stderr, flush=True)
         for result in measure():
             print("|", " | ".join([*result[:4], {True: "yes", False: "**no**", None: ""}[result.met]]), "|", flush=True)

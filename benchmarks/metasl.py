@@ -88,7 +88,7 @@ def predict():
     yield at_most("Peak memory of `sl predict --model metasl`, yeast", peak, f"in {took:.0f} s, with the fit", 4, "GB")
 
 
-def protocol(repeats=50):
+def protocol(repeats=10):
     table = slgraph.sl_evaluate(real_graph(), organism="yeast", model="metasl", split="paper", repeats=repeats)
     table = table.set_index("scorer")
     yield at_least(

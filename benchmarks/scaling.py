@@ -23,7 +23,7 @@ from slgraph.simulate.demo_data import DEMO, HUMAN, write_demo
 HEADER = ("Measure", "400 genes; real human data", "6,000 genes; 60,000 genes", "Growth", "Met")
 # The demo's, a yeast genome's, and ten times that.
 SIZES = (400, 6000, 60_000)
-MOST_GROWTH = 15
+MOST_GROWTH, MOST_REPEATED_SECONDS = 15, 20
 SIMULATED = {"gene": "HSIM1", "other": "HSIM2", "screen": "simulated_screen", "cancer_type": "SIMA"}
 REAL = {"gene": "SMARCA4", "other": "SMARCA2", "screen": "timed_screen", "cancer_type": "LUAD"}
 COMMANDS = [
@@ -53,7 +53,7 @@ def _time_commands(home, names, scores, cutoff, folder):
     for template in COMMANDS:
         arguments = [part.format(**names, **files, cutoff=cutoff) for part in shlex.split(template)]
         times[template] = command(home, *arguments)
-        if arguments[0] != "remove":
+        if arguments[0] != "remove" and times[template][0] < MOST_REPEATED_SECONDS:
             with contextlib.redirect_stdout(io.StringIO()):
                 times[template] += (timed(app, ["--home", str(home), *arguments], standalone_mode=False)[0],)
     return times

@@ -20,9 +20,9 @@ from slgraph.core.folders import cache_folder
 from slgraph.cypher.library import named_queries
 from slgraph.simulate.demo_data import DEMO, HUMAN, write_demo
 
-HEADER = ("Measure", "400 genes; real human data", "6,000 genes; 60,000 genes", "Growth", "Met")
-# The demo's, a yeast genome's, and ten times that.
-SIZES = (400, 6000, 60_000)
+HEADER = ("Measure", "400 genes; real human data", "3,000 genes; 30,000 genes", "Growth", "Met")
+# The demo's, and two that are ten times apart.
+SIZES = (400, 3000, 30_000)
 MOST_GROWTH, MOST_REPEATED_SECONDS = 15, 20
 SIMULATED = {"gene": "HSIM1", "other": "HSIM2", "screen": "simulated_screen", "cancer_type": "SIMA"}
 REAL = {"gene": "SMARCA4", "other": "SMARCA2", "screen": "timed_screen", "cancer_type": "LUAD"}

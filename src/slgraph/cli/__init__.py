@@ -1,11 +1,14 @@
 """The command line. A command parses its arguments, calls one workflow and prints the result."""
 
+import gc
 import sys
 
 GLOBAL_OPTIONS = ("--home", "--uri", "--scheduler")
 
 
 def main() -> None:
+    # Collecting while pandas is imported, and again at exit, takes a sixth of a quick command's time.
+    gc.set_threshold(100_000)
     from slgraph.cli.app import app
     from slgraph.cli.console import reporting
     from slgraph.core.errors import SlgraphError
@@ -17,6 +20,8 @@ def main() -> None:
         sys.exit(f"Error: {error}")
     except OSError as error:
         sys.exit(f"Error: {error.strerror or error}: check {error.filename or 'the disk'} and run the command again.")
+    finally:
+        gc.freeze()
 
 
 def _global_options_first(arguments: list[str]) -> list[str]:

@@ -130,7 +130,7 @@ def _connect_locally(server: LocalServer, *, retry: bool = True) -> Graph:
     graph = Graph(server.uri, (USERNAME, server.password), "neo4j", server)
     try:
         with graph.session(write=False) as session:
-            session.begin_transaction().close()
+            session.run("RETURN 1").consume()
     except DatabaseError:
         graph.close()
         if not retry:

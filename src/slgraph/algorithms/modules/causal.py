@@ -15,8 +15,8 @@ CALLED = 0.7
 PENETRANCES = np.array([0.3, 0.45, 0.6, 0.75, 0.88, 0.98])
 ROUNDS, SWEEPS_PER_ROUND = 24, 16
 QUICK_SWEEPS, MOST_SWEEPS = 512, 200_000
-# Sampling also stops after this many sweeps times memberships, which takes a few seconds.
-MOST_WORK = 1_200_000_000
+# Sampling also stops after this much work, which takes a few seconds. A sweep costs 1 per membership.
+MOST_WORK, WORK_PER_MODULE = 4_800_000_000, 100
 # Pretended modules per penetrance, which keep the fitted chances of the penetrances from collapsing.
 USUAL_MODULES = 2
 LEAST_P_OTHER = 1e-4
@@ -104,7 +104,8 @@ def likelihood_ratios(p_values: Floats) -> Floats:
 
 
 def _affordable_sweeps(network: Network) -> int:
-    return int(np.clip(MOST_WORK // max(network.modules.nnz, 1), 8 * QUICK_SWEEPS, MOST_SWEEPS))
+    work = network.modules.nnz + WORK_PER_MODULE * network.size
+    return int(np.clip(MOST_WORK // max(work, 1), 8 * QUICK_SWEEPS, MOST_SWEEPS))
 
 
 def _first_guess(candidates: sparse.csr_array, hits: Flags, settings: Settings) -> Parameters:

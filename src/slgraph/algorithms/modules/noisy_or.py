@@ -55,7 +55,7 @@ class Network:
         self.genes, self.size = len(ratios), modules.shape[0]
         shared = sparse.csr_array(self.modules @ self.modules.T)
         self.components = csgraph.connected_components(shared, directed=False)[1] if self.size else np.zeros(0, int)
-        self._swaps, self._shared = _swap_pairs(shared), sparse.coo_array(shared)
+        self._swaps, self._overlaps = _swap_pairs(shared), _overlaps(shared)
 
     def alone(self, parameters: Parameters) -> Floats:
         """The local model: each module as if there were no other."""
@@ -125,13 +125,11 @@ class Network:
 
     def _fades(self, chances: Floats, doubts: Floats | None) -> tuple[Floats, Ints, Ints]:
         """A module's rivals are the likely ones that overlap it, and those whose hits are mostly its own."""
-        shared, hits = self._shared, row_sizes(self.modules)
-        fading = np.where((hits >= FADING_HITS) & np.isfinite(chances), 0.0 if doubts is None else doubts, 0)
-        inside = shared.data / hits[shared.col]
-        chosen = (fading[shared.row] > 0) & (shared.row != shared.col)
-        chosen &= ((inside > 0.5) & (chances[shared.col] > 1e-4)) | ((inside > 0.15) & (chances[shared.col] > 0.02))
-        starts = shared.row[chosen].searchsorted(np.arange(self.size + 1))
-        return fading / (fading.sum() or 1), starts, shared.col[chosen].astype(np.int64)
+        module, rival, inside = self._overlaps
+        large = (row_sizes(self.modules) >= FADING_HITS) & np.isfinite(chances)
+        fading = np.where(large, 0.0 if doubts is None else doubts, 0)
+        chosen = chances[rival] > np.where(inside > 0.5, 1e-4, 0.02)
+        return fading / (fading.sum() or 1), module[chosen].searchsorted(np.arange(self.size + 1)), rival[chosen]
 
     def _log_priors(self, parameters: Parameters) -> Floats:
         log_odds = special.logit(parameters.prior) + np.log(parameters.weights)
@@ -172,3 +170,11 @@ def _swap_pairs(shared: sparse.csr_array) -> Ints:
     place = np.arange(len(order)) - cells.row[order].searchsorted(cells.row[order])
     chosen = order[(place < SWAP_PARTNERS) & (overlap[order] > 0.2)]
     return np.unique(np.sort(np.column_stack([cells.row[chosen], cells.col[chosen]]), axis=1), axis=0).astype(np.int64)
+
+
+def _overlaps(shared: sparse.csr_array) -> tuple[Ints, Ints, Floats]:
+    """Each large module, the others that it overlaps markedly, and the share of their hits that it holds."""
+    cells, hits = sparse.coo_array(shared), shared.diagonal()
+    inside = cells.data / hits[cells.col]
+    kept = (hits[cells.row] >= FADING_HITS) & (cells.row != cells.col) & (inside > 0.15)
+    return cells.row[kept], cells.col[kept].astype(np.int64), inside[kept]

@@ -6,8 +6,7 @@ import pytest
 import slgraph
 
 SOURCE = Path(slgraph.__file__).parent
-MIDDLE = {"loaders", "algorithms", "graph", "reports", "simulate"}
-MIDDLE |= {"cypher"}
+MIDDLE = {"loaders", "cypher", "algorithms", "graph", "reports", "simulate"}
 MAY_IMPORT = {"core": set(), "workflows": MIDDLE, "cli": MIDDLE | {"workflows"}} | {name: set() for name in MIDDLE}
 MAY_IMPORT["graph"] = {"cypher"}
 
@@ -19,7 +18,7 @@ def imported(package):
                 yield from ([node.module] if isinstance(node, ast.ImportFrom) else (name.name for name in node.names))
 
 
-@pytest.mark.parametrize("package", MAY_IMPORT)
+@pytest.mark.parametrize("package", sorted(MAY_IMPORT))
 def test_imports_run_one_way(package):
     modules = set(imported(package))
     assert {name.split(".")[1] for name in modules if name.startswith("slgraph.")} <= MAY_IMPORT[package] | {

@@ -42,7 +42,7 @@ def dask(tmp_path):
             return process
 
         start("dask_scheduler", "--port", "0")
-        workers = [start("dask_worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        workers = [start("dask_worker", "--nthreads", "1", "--no-nanny", "--name", number) for number in "01"]
         client = stack.enter_context(Client(scheduler_file=str(file), timeout=60, set_as_default=False))
         client.wait_for_workers(2)
         yield client, workers
@@ -55,20 +55,26 @@ def test_two_workers_give_the_same_tables_also_when_one_is_killed(human_graph, d
     expected = [job(human_graph) for job in JOBS]
 
     def busy(dask_scheduler):
-        return all(worker.processing for worker in dask_scheduler.workers.values())
+        return [int(worker.name) for worker in dask_scheduler.workers.values() if worker.processing]
 
     def kill_one_at_work():
-        while not client.run_on_scheduler(busy):
+        while not (numbers := client.run_on_scheduler(busy)):
             time.sleep(0.01)
-        workers[0].kill()
+        workers[numbers[0]].kill()
+        workers[numbers[0]].wait()
 
     with slgraph.cluster(client.scheduler.address):
         for job, table in zip(JOBS, expected, strict=True):
             done = client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
             pd.testing.assert_frame_equal(job(human_graph), table)
             assert client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > done
-        threading.Thread(target=kill_one_at_work, daemon=True).start()
-        pd.testing.assert_frame_equal(JOBS[0](human_graph), expected[0])
-    assert workers[0].wait(5) != 0
+        killer = threading.Thread(target=kill_one_at_work, daemon=True)
+        killer.start()
+        for _ in range(5):
+            pd.testing.assert_frame_equal(JOBS[0](human_graph), expected[0])
+            killer.join(1)
+            if not killer.is_alive():
+                break
+    assert [worker.poll() for worker in workers].count(None) == 1
     command = ["screen", "connectivity", "copy", "--draws", 300, "--format", "tsv"]
     assert cli(*command, "--scheduler", client.scheduler.address).stdout == cli(*command).stdout != ""

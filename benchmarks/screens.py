@@ -157,22 +157,17 @@ def connectivity_speed():
 
 
 def large_network():
-    took, peak = measured("-c", "from benchmarks.screens import on_large_network; on_large_network()")
-    yield at_most(
-        "Peak memory on 20,000 genes and 5 million edges (simulated)",
-        peak,
-        f"rank tests and rescoring in {took:.0f} s",
-        8,
-        "GB",
-    )
+    for what, rank_tests in (("Rescoring", False), ("The first rank test", True)):
+        took, peak = measured("-c", f"from benchmarks.screens import on_large_network; on_large_network({rank_tests})")
+        yield at_most(f"{what} on 20,000 genes and 5 million edges (simulated)", peak, f"in {took:.0f} s", 8, "GB")
 
 
-def on_large_network():
+def on_large_network(rank_tests):
     rng, size = np.random.default_rng(0), 20_000
     weights = rng.pareto(2, size) + 0.3
     network = adjacency(*rng.choice(size, (2, 5_300_000), p=weights / weights.sum()), size)
     ranks = stats.rankdata(rng.random(size))
-    _first_rank_tests(network, ranks <= 200, ranks > 0)
+    (_first_rank_tests if rank_tests else nephe.quick_scores)(network, ranks <= 200, ranks > 0)
     rescore.rescore(ranks, ranks <= 200, {"functional": network})
 
 
